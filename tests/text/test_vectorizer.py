@@ -24,9 +24,21 @@ def terms(text, **options):
         ("我喜欢足球，他喜欢篮球", "我 喜欢 足球 他 喜欢 篮球"),
         ("ＧＰＵ café cafe\u0301", "gpu café café"),
         ("機器學習與GPU訓練。", "机器 学习 与 gpu 训练"),
-        ("Don’t—stop, STRAßE", "don t stop strasse"),
+        ("Don’t—stop, STRAßE", "do not stop strasse"),
+        ("I CAN'T, won’t; ain't", "i can not will not is not"),
+        ("do n't say 'tis John's won't-do", "do not say tis john s will not do"),
+        ("好😍😍ok👍🏽 🇨🇳 © 1️⃣", "好 😍 😍 ok 👍 🇨🇳 1"),
+        ("他看著我很著急，睡不著", "他 看着 我 很着急 睡不着"),
+        ("顯著 著作 原著", "显著 著作 原著"),
+        ("穿T恤去做Ｂ超", "穿 t恤 去 做 b超"),
+        ("唱卡拉OK 4S店", "唱 卡拉ok 4s店"),
+        ("NBA股东", "nba 股东"),
+        (
+            "salt&notes rock&regulation &notes; &nbspa &eacute;",
+            "salt notes rock regulation notes a é",
+        ),
         ("हिन्दी русский", "हिन्दी русский"),
-        ("co\u00adoperate 好\0人 ❤️ \ud83d", "cooperate 好 人"),
+        ("co\u00adoperate 好\0人 ❤️ \ud83d", "cooperate 好 人 ❤"),
         ("足球|篮球", "足球 篮球"),
         ("<html><style>p{}</style><p>one</p><p>t<b>w</b>o&nbsp;3</p></html>", "one two 3"),
         ("<p>é\ud83d</p>", "é"),
@@ -40,6 +52,23 @@ def test_tokens(text, expected):
 
 def test_cleaning_can_be_switched_off():
     assert terms("<p>電腦</p>", html=False, simplify=False) == ["p", "電腦", "p"]
+
+
+def test_special_terms_can_be_switched_off():
+    assert terms("can't 😍 T恤 看著", special=False) == ["can", "t", "t", "恤", "看著"]
+
+
+def test_special_terms_survive_beside_user_words_and_characters():
+    assert terms("C++ can’t 😍 T恤", user_words=["c++"]) == ["c++", "can", "not", "😍", "t恤"]
+    assert terms("A股市", terms=["word", "char"]) == ["a股", "a", "股市", "股", "市"]
+
+
+def test_a_word_list_may_be_a_jieba_dictionary(tmp_path):
+    words = tmp_path / "words.txt"
+    lines = "石墨烯电池 10 n\n云原生数据库 2000\n打底裤 nz\nC++ 3 nz\nWindows 10\nNew York\n"
+    words.write_text(lines, encoding="utf-8")
+    known = TextVectorizer(user_words=words).fit(["word"]).user_words_
+    assert known == ["c++", "new york", "windows 10", "云原生数据库", "打底裤", "石墨烯电池"]
 
 
 def test_the_default_stop_list_keeps_negations_and_nouns():

@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from functools import cache
+from html.entities import html5
 from typing import Any
 
 # Only real tags count, so that "a < b" and "<ann@example.org>" stay as they are.
@@ -14,8 +15,16 @@ _TAGS = (
 _MARKUP = re.compile(rf"</(?:{_TAGS})>|<(?:{_TAGS})(?:\s*/?|\s[^<>=]{{1,80}}=[^<>]*| html)>", re.I)
 _INLINE = ["a", "b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "mark"]
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ud800-\udfff]")
+# An entity ends in a semicolon, so that "salt&notes" holds none. A few often lose theirs.
+_ENTITY = re.compile(r"&#?\w+;|&nbsp|&#\d+|&(?:amp|lt|gt|quot)(?![a-zA-Z])")
+_ZHE = re.compile("著(?<![显土原名编专巨论合译昭卓拙遗撰所]著)(?![名作称述者书录有])")
 # Folding is slow, and most of a Chinese text needs none.
 _FOLDABLE = re.compile("[^\n\u4e00-\u9fff,。、“”]+")
+
+
+def _decode(entity: re.Match[str]) -> str:
+    name = entity[0][1:]
+    return html.unescape(entity[0]) if name[0] == "#" else html5.get(name, entity[0])
 
 
 def strip_html(text: str) -> str:
@@ -25,7 +34,7 @@ def strip_html(text: str) -> str:
     'Fish & chips'
     """
     if "<" not in text or not _MARKUP.search(text):
-        return html.unescape(text)
+        return _ENTITY.sub(_decode, text) if "&" in text else text
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(_INVISIBLE.sub("", text))
@@ -40,6 +49,15 @@ def _simplifier() -> Any:
     import opencc
 
     return opencc.OpenCC("t2s")
+
+
+def simplify_zhe(text: str) -> str:
+    """Write 著 as 着, which Taiwan spells so, except in the words about writing and renown.
+
+    >>> simplify_zhe("看著著名的原著")
+    '看着著名的原著'
+    """
+    return _ZHE.sub("着", text)
 
 
 def _fold(run: re.Match[str]) -> str:

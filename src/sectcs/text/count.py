@@ -42,11 +42,11 @@ def number_tokens(lines: Iterable[bytes]) -> tuple[list[str], Array, Array]:
 def tokenise(texts: Iterable[str], segmenter: Segmenter) -> tuple[list[str], Array, Array]:
     """Cut documents into numbered tokens, working on each distinct piece only once."""
     pieces, numbers, starts = number_tokens(map(segmenter.rough, texts))
-    wide = [piece for piece in pieces if not piece.isascii()]
-    if not wide:
+    unfinished = [piece for piece in pieces if not piece.isascii() or "'" in piece]
+    if not unfinished:
         return pieces, numbers, starts
-    cut = iter(segmenter.fine(wide))
-    lines = (piece.encode() if piece.isascii() else next(cut) for piece in pieces)
+    cut = dict(zip(unfinished, segmenter.fine(unfinished), strict=True))
+    lines = (cut[piece] if piece in cut else piece.encode() for piece in pieces)
     tokens, inner, inner_starts = number_tokens(lines)
     spelt = pa.LargeListArray.from_arrays(inner_starts, inner).take(numbers)
     return tokens, spelt.values.to_numpy(), spelt.offsets.to_numpy()[starts]

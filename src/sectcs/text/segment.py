@@ -9,15 +9,16 @@ from typing import Any
 import regex
 
 from sectcs.parallel import in_threads
-from sectcs.text.clean import normalise
+from sectcs.text.clean import normalise, simplify_zhe
+from sectcs.text.special import MIXED_WORDS, protect_mixed_words, space_emoji, spell_negations
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HAN_RUN = re.compile(f"([{HAN}]+)")
 _OTHER_PUNCTUATION = regex.compile(r"[^\x00-\x7f\p{L}\p{N}\p{M}]+|[\ufe00-\ufe0f]+")
-# Keeps letters, digits and every byte of a wider character; turns the rest into spaces.
-_SPACED = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
+# Keeps letters, digits, apostrophes and every byte of a wider character; the rest become spaces.
+_SPACED = bytes(c if c > 127 or chr(c).isalnum() or c == ord("'") else 32 for c in range(256))
 _SPACED_LOWER = _SPACED.lower()
-_SPACED_LINES = _SPACED[:10] + b"\n" + _SPACED[11:]
+_SPACED_LINES = (_SPACED[:10] + b"\n" + _SPACED[11:]).replace(b"'", b" ")
 
 
 @lru_cache(maxsize=4)
@@ -53,18 +54,26 @@ class Segmenter:
 
     `rough` cuts a document at ASCII spaces and punctuation, which finishes most English.
     `fine` cleans and cuts the pieces that hold other characters: a run of Chinese gives the
-    `terms` asked for, and any other run of letters and digits is one token. A user's word
-    that would be split, such as "c++", travels as a stand-in that `phrases` maps back.
+    `terms` asked for, and any other run of letters and digits is one token. A word that
+    would be split, such as "c++", travels as a stand-in that `phrases` maps back.
     """
 
     def __init__(
-        self, terms: Collection[str], segmenter: str, words: Collection[str], simplify: bool
+        self,
+        terms: Collection[str],
+        segmenter: str,
+        words: Collection[str],
+        simplify: bool,
+        special: bool,
     ) -> None:
-        self.terms, self.segmenter, self.simplify = terms, segmenter, simplify
+        self.terms = terms
+        self.segmenter = segmenter
+        self.simplify = simplify
+        self.special = special
         self.chinese = tuple(sorted(filter(HAN_RUN.fullmatch, words))) if "word" in terms else ()
         others = sorted(set(words) - set(self.chinese), key=lambda word: (-len(word), word))
         # Cleaned text has no capitals, so a stand-in cannot be mistaken for a real token.
-        self.stand_ins = {word: f"P{i}" for i, word in enumerate(others)}
+        self.stand_ins = {word: f"P{i}" for i, word in enumerate([*others, *MIXED_WORDS])}
         self.phrases = {stand_in: word for word, stand_in in self.stand_ins.items()}
         self.phrase = re.compile("|".join(map(_whole_word, others))) if others else None
 
@@ -72,7 +81,7 @@ class Segmenter:
         """Return the pieces of `text` in UTF-8, with spaces between them."""
         if not self.phrase:
             return text.encode(errors="ignore").translate(_SPACED_LOWER)
-        text = normalise(text, self.simplify)
+        text = self._normalise(text)
         text = self.phrase.sub(lambda m: f" {self.stand_ins[' '.join(m[0].split())]} ", text)
         return text.encode().translate(_SPACED)
 
@@ -84,11 +93,24 @@ class Segmenter:
         return [line for lot in in_threads(self._fine, lots) for line in lot]
 
     def _fine(self, pieces: Sequence[str]) -> list[bytes]:
-        text = normalise("\n".join(pieces), self.simplify and not self.phrase)
+        text = "\n".join(pieces)
+        if not self.phrase:  # or `rough` has done it
+            text = self._normalise(text)
+        if self.special and "word" in self.terms:
+            text = protect_mixed_words(text, self.stand_ins, keep_parts=len(self.terms) > 1)
         parts = HAN_RUN.split(text)  # other text and Chinese runs, in turn
-        parts[::2] = _OTHER_PUNCTUATION.sub(" ", "\0".join(parts[::2])).split("\0")
+        other = "\0".join(parts[::2])
+        if self.special:
+            other = space_emoji(spell_negations(other))
+        else:
+            other = _OTHER_PUNCTUATION.sub(" ", other)
+        parts[::2] = other.split("\0")
         parts[1::2] = self._cut(parts[1::2])
         return " ".join(parts).encode().translate(_SPACED_LINES).split(b"\n")
+
+    def _normalise(self, text: str) -> str:
+        text = normalise(text, self.simplify)
+        return simplify_zhe(text) if self.simplify and self.special else text
 
     def _cut(self, runs: list[str]) -> list[str]:
         """Cut each run. A word that is also a character or bigram asked for counts once."""

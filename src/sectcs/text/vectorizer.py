@@ -1,6 +1,7 @@
 """TextVectorizer: raw Chinese, English or mixed text in, term counts out."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -14,11 +15,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from sectcs import limits
 from sectcs.arrays import Array, Sparse, best_first
-from sectcs.text.clean import normalise, strip_html
+from sectcs.text.clean import normalise, simplify_zhe, strip_html
 from sectcs.text.count import count_columns, tokenise
-from sectcs.text.segment import HAN_RUN, Segmenter
+from sectcs.text.segment import HAN, HAN_RUN, Segmenter
 from sectcs.text.stopwords import CHINESE, ENGLISH
 
+# What follows a Chinese word in jieba's dictionaries: a frequency, a part-of-speech tag, or both.
+_JIEBA_FIELDS = re.compile(
+    rf"(?<=[{HAN}])(\s+\d+)?(\s+[a-z]{{1,4}})?\s*$|\s+\d+\s+[a-z]{{1,4}}\s*$"
+)
 KINDS = ("word", "char", "bigram")
 Words = Collection[str] | str | os.PathLike[str] | None
 
@@ -39,7 +44,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         Reduce English words to their Snowball stems.
     user_words : collection of str, or path
         Words to keep whole, such as "支持向量机", "C++" or "New York". A file holds one
-        a line, in UTF-8.
+        a line; jieba's dictionary format, with a frequency and a tag after it, works too.
     synonyms : mapping of str to str
         Count each key as its value.
     min_df : int
@@ -52,6 +57,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         Convert traditional Chinese script to simplified.
     segmenter : "rjieba" or "jieba"
         jieba, or its faster port.
+    special : bool
+        Keep the terms that plain cutting loses: the "not" in "can't", each emoji, and words
+        of two scripts such as T恤. With `simplify`, also write Taiwan's 看著 as 看着.
 
     Attributes
     ----------
@@ -79,6 +87,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         html: bool = True,
         simplify: bool = True,
         segmenter: str = "rjieba",
+        special: bool = True,
     ) -> None:
         self.terms = terms
         self.stop_words = stop_words
@@ -90,6 +99,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.html = html
         self.simplify = simplify
         self.segmenter = segmenter
+        self.special = special
 
     def fit(self, texts: Iterable[str], y: Any = None) -> Self:
         """Learn the vocabulary."""
@@ -159,18 +169,24 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.stop_words_ = sorted(usual - whole if default else self._word_list("stop_words"))
 
     def _fold(self, word: str) -> str:
-        return " ".join(normalise(word, self.simplify).split())
+        word = normalise(word, self.simplify)
+        if self.simplify and self.special:
+            word = simplify_zhe(word)
+        return " ".join(word.split())
 
     def _word_list(self, parameter: str) -> set[str]:
         if isinstance(words := getattr(self, parameter), str | os.PathLike):
             if not Path(words).is_file():
                 raise ValueError(f"{parameter} must be a list of words or a file, not '{words}'.")
-            words = Path(words).read_text(encoding="utf-8-sig").splitlines()
+            lines = Path(words).read_text(encoding="utf-8-sig").splitlines()
+            words = [_JIEBA_FIELDS.sub("", line) for line in lines]
         return set() if words is None else {self._fold(word) for word in words}
 
     def _read(self, texts: list[str]) -> tuple[list[str], Array, Array]:
         """Clean and cut every document; then look at each distinct token only once."""
-        segment = Segmenter(self.terms_, self.segmenter, self.user_words_, self.simplify)
+        segment = Segmenter(
+            self.terms_, self.segmenter, self.user_words_, self.simplify, self.special
+        )
         terms, numbers, starts = tokenise(map(strip_html, texts) if self.html else texts, segment)
         for renamed in (segment.phrases, self.synonyms_, dict.fromkeys(self.stop_words_, "")):
             if renamed:
