@@ -11,7 +11,8 @@ __version__ = "0.1.0"
 _MODULES = {
     "corpus.catalogue": ["load_corpus"],
     "corpus.reader": ["read_corpus"],
-    "corpus.draws": ["draw_labels", "train_test"],
+    "corpus.draws": ["train_test"],
+    "evaluation.labelling": ["draw_labels"],
     "text.vectorizer": ["TextVectorizer"],
     "features.functions": ["term_scores"],
     "features.weighting": ["TermWeighting"],

@@ -31,6 +31,7 @@ def _cardoso(stem: str, digest: str) -> Corpus:
     return Corpus(source, editions.cardoso)
 
 
+GITHUB_FILE = "https://raw.githubusercontent.com"
 CATALOGUE = {
     "20news": _cardoso(
         "20newsgroups", "a69e0b63bdaa699e589e7ff4e5c8c3a26aa24bfe320627c6a19af720c594277c"
@@ -91,6 +92,38 @@ CATALOGUE = {
         editions.newsgroups,
         editions.without_headers,
     ),
+    "banking77": Corpus(
+        Source(
+            "banking77.tar.gz",
+            f"{GITHUB_FILE}/PolyAI-LDN/task-specific-datasets/"
+            "57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data",
+            r"(?:train|test)\.csv",
+            "807b271a6ce8571a35504ad56535dbc46639da215bcb3613dd436a301e96a821",
+            ("train.csv", "test.csv"),
+        ),
+        editions.banking77,
+    ),
+    "mr": Corpus(
+        Source(
+            "mr.tar.gz",
+            f"{GITHUB_FILE}/yao8839836/text_gcn/962223652e9bb164ac2d83cd09fc7b8845ce860b/data/mr",
+            r"(?:text|label)_(?:train|test)\.txt",
+            "cb88d854a22065d8b8af0fc3aed210ab323bf3903ffa1ccd57a349b5e08fba85",
+            ("text_train.txt", "text_test.txt", "label_train.txt", "label_test.txt"),
+        ),
+        editions.movie_reviews,
+    ),
+    "waimai": Corpus(
+        Source(
+            "waimai.tar.gz",
+            f"{GITHUB_FILE}/SophonPlus/ChineseNlpCorpus/"
+            "a0b781d72158bde242c0626c9e354d2b328865ff/datasets/waimai_10k",
+            r"waimai_10k\.csv",
+            "d72267df8c6fa48c968dfe5719ad2705eb5b7a1ae76a7079952fb627000939cb",
+            ("waimai_10k.csv",),
+        ),
+        editions.waimai,
+    ),
 }
 DEFAULT_CORPORA = ("20news", "r8", "r52", "thucnews")  # these arrive through pip
 
@@ -107,8 +140,9 @@ def load_corpus(name: str | Path, *, leaks: bool = False) -> pd.DataFrame:
     Parameters
     ----------
     name : str or path
-        ``20news``, ``r8``, ``r52``, ``thucnews``, ``sogou``, ``webkb``, ``reuters`` or
-        ``20news-raw``. Anything else is a path, and goes to `read_corpus`.
+        ``20news``, ``r8``, ``r52``, ``thucnews``, ``sogou``, ``webkb``, ``reuters``,
+        ``20news-raw``, ``banking77``, ``mr`` or ``waimai``. Anything else is a path, and goes to
+        `read_corpus`.
     leaks : bool
         Keep what gives labels away: Sogou's footer, the newsgroup headers, and the
         duplicates in a corpus that has no official split.

@@ -35,6 +35,7 @@ class Source:
     home: str  # a URL, or a pip requirement with its hash
     pattern: str  # matches the end of each document's path in the archive
     digest: str  # of the documents, so that a repacked archive is accepted
+    loose: tuple[str, ...] = ()  # if `home` is a folder: the files there, to pack as `file`
 
 
 def cache_folder() -> Path:

@@ -1,4 +1,4 @@
-"""Seeded choices of rows: which keep their label, and which are held out for testing."""
+"""Seeded choices of rows: which are held out for testing."""
 
 from typing import Any
 
@@ -11,55 +11,18 @@ from sectcs.labels import as_labels, encode_labels
 TEST_SHARE = 0.3
 
 
-def _pick(codes: Array, quota: Array, seed: Any) -> Array:
-    """Mark `quota[c]` random rows of each class. A larger quota keeps a smaller one's rows."""
-    order = np.random.default_rng(seed).permutation(len(codes))
+def pick(codes: Array, quota: Array, order: Array) -> Array:
+    """Mark the first `quota[c]` rows of each class, taking the rows in this `order`."""
     place = np.empty(len(codes), dtype=int)
     place[order] = pd.Series(order).groupby(codes[order]).cumcount()
     return (codes >= 0) & (place < quota[codes])
 
 
-def draw_labels(labels: Any, per_class: int, *, seed: Any = 0, proportional: bool = False) -> Array:
-    """Keep a few labels at random and hide the rest.
-
-    Parameters
-    ----------
-    labels : array-like of shape (n_documents,)
-    per_class : int
-        Labels to keep in each class. A smaller class keeps all that it has.
-    seed : int or sequence of int
-    proportional : bool
-        Share the same total among the classes by their size, with at least one each.
-
-    Returns
-    -------
-    ndarray of shape (n_documents,)
-        The labels, with None for each hidden one.
-
-    Examples
-    --------
-    >>> draw_labels(["a", "a", "a", "b"], 1).tolist()
-    [None, None, 'a', 'b']
-    """
-    if not isinstance(per_class, int | np.integer) or per_class < 1:
-        raise ValueError(f"per_class must be a whole number of at least 1, not {per_class!r}.")
-    labels = as_labels(labels)
-    classes, codes = encode_labels(labels)
-    quota = np.full(len(classes), per_class)
-    if proportional:
-        sizes = class_sizes(codes, len(classes))
-        total, quota = min(quota.sum(), int(sizes.sum())), np.ones(len(classes), dtype=int)
-        for _ in range(total - len(classes)):  # Sainte-Laguë: the next seat to the most owed
-            quota[np.argmax(sizes / (2 * quota + 1))] += 1
-    drawn = labels.astype(object)
-    drawn[~_pick(codes, quota, seed)] = None
-    return drawn
-
-
 def hold_out(labels: Any, seed: int = 0) -> Array:
     """Mark 30% of the labelled rows of each class, leaving every class at least one."""
     classes, codes = encode_labels(as_labels(labels))
-    return _pick(codes, np.round(TEST_SHARE * class_sizes(codes, len(classes))), seed)
+    quota = np.round(TEST_SHARE * class_sizes(codes, len(classes)))
+    return pick(codes, quota, np.random.default_rng(seed).permutation(len(codes)))
 
 
 def repeats(docs: pd.DataFrame) -> Array:

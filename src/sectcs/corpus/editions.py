@@ -2,12 +2,14 @@
 
 import html
 import re
+from io import BytesIO
 
 import pandas as pd
 
 Files = dict[str, bytes]
 COLUMNS = ["text", "label", "split"]
 
+OPINIONS = ("negative", "positive")
 SOGOU_CLASSES = {
     "C000008": "财经",
     "C000010": "IT",
@@ -90,6 +92,33 @@ def newsgroups(files: Files) -> pd.DataFrame:
         for name, content in files.items()
     ]
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def banking77(files: Files) -> pd.DataFrame:
+    """Read two tables of requests and their intents."""
+    tables = [
+        pd.read_csv(BytesIO(content), names=COLUMNS[:2], header=0).assign(split=_split_of(name))
+        for name, content in files.items()
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def movie_reviews(files: Files) -> pd.DataFrame:
+    """Read a file of sentences and a file of their labels, for each side of the split."""
+    rows = []
+    for split in ("train", "test"):
+        sentences = files[f"text_{split}.txt"].splitlines()
+        labels = files[f"label_{split}.txt"].split()
+        for sentence, label in zip(sentences, labels, strict=True):
+            rows.append((sentence.decode("latin-1").strip(), OPINIONS[int(label)], split))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def waimai(files: Files) -> pd.DataFrame:
+    """Read a table of opinions and reviews."""
+    (content,) = files.values()
+    table = pd.read_csv(BytesIO(content), keep_default_na=False)
+    return pd.DataFrame({"text": table.review, "label": [OPINIONS[i] for i in table.label]})
 
 
 def without_headers(post: str) -> str:

@@ -12,7 +12,8 @@ from sklearn.metrics import f1_score
 from sklearn.pipeline import Pipeline
 
 from sectcs.arrays import Array
-from sectcs.corpus.draws import draw_labels, hold_out, train_test
+from sectcs.corpus.draws import hold_out, train_test
+from sectcs.evaluation.labelling import Labelling, draw_labels
 from sectcs.labels import as_labels, is_unlabelled
 from sectcs.text.vectorizer import TextVectorizer
 
@@ -26,6 +27,7 @@ class Split:
     X_test: Any
     y_test: Array
     terms: Array | None = None
+    labelling: Labelling = "equal"  # how `draw` chooses the labels
 
     @classmethod
     def texts(cls, docs: pd.DataFrame) -> Self:
@@ -44,6 +46,10 @@ class Split:
         X, X_test = vectorizer.fit_transform(self.X), vectorizer.transform(self.X_test)
         return replace(self, X=X, X_test=X_test, terms=vectorizer.get_feature_names_out())
 
+    def labelled_by(self, labelling: Labelling) -> Self:
+        """Make every draw of this kind, as `draw_labels` defines it."""
+        return replace(self, labelling=labelling)
+
     def validation(self, seed: int = 0) -> Self:
         """Set the test side aside, and hold out 30% of the training side in its place."""
         held = hold_out(self.y, seed)
@@ -54,6 +60,7 @@ class Split:
         """Return the training labels of one draw; `options` go to `draw_labels`."""
         if per_class is None:
             return self.y
+        options = {"labelling": self.labelling, "documents": self.X} | options
         return draw_labels(self.y, per_class, seed=(seed, draw), **options)
 
     def score(self, model: Any) -> dict[str, float]:
@@ -84,6 +91,7 @@ def compare(
     *,
     draws: int = 3,
     seed: int = 0,
+    labelling: Labelling | None = None,
     proportional: bool = False,
 ) -> pd.DataFrame:
     """Fit every method on the same label draws, and score it on the test side.
@@ -95,8 +103,8 @@ def compare(
     labels_per_class : int, optional
         None uses all labels, once.
     draws, seed : int
-    proportional : bool
-        As in `draw_labels`.
+    labelling, proportional
+        As in `draw_labels`. The default labelling is that of `data`.
 
     Returns
     -------
@@ -104,6 +112,7 @@ def compare(
         A row for each method and draw: ``method``, ``draw``, ``labels`` (the real total),
         ``accuracy`` and ``macro_f1``, in percent.
     """
+    data = data.labelled_by(labelling or data.labelling)
     rows = []
     for draw in range(1 if labels_per_class is None else draws):
         y = data.draw(labels_per_class, draw, seed, proportional=proportional)

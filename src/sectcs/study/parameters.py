@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 from sectcs.corpus.catalogue import CATALOGUE, load_corpus
 from sectcs.corpus.draws import train_test
 from sectcs.corpus.reader import is_multilabel
+from sectcs.evaluation import labelling
 from sectcs.features.functions import NAMES
 
 
@@ -35,6 +36,7 @@ def _function(name: str) -> str:
 
 Corpus = Annotated[str, BeforeValidator(str), AfterValidator(_usable_corpus)]
 Function = Annotated[str, AfterValidator(_function)]
+Labelling = Annotated[labelling.Labelling, Field()]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Count = Annotated[int, Field(ge=1)]
 Counts = Annotated[list[Count], Field(min_length=1)]
