@@ -92,7 +92,7 @@ def test_labels_travel_along_a_chain_to_new_documents(method):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_document_that_no_label_reaches_gets_the_prior(method):
     X = [[1, 0, 0], [0, 1, 0], [0, 1, 0], [0, 0, 1], [0, 0, 1]]
-    model = GraphClassifier(method).fit(X, ["a", "b", "b", None, None])
+    model = GraphClassifier(method, shares="labelled").fit(X, ["a", "b", "b", None, None])
     assert_allclose(model.predict_proba([[0, 0, 1], [0, 0, 0]]), [[1 / 3, 2 / 3]] * 2)
     assert model.transduction_[-1] == "b"
 

@@ -5,14 +5,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from sectcs.arrays import Array, Sparse, class_sizes
+from sectcs.arrays import Array, Sparse
 from sectcs.base import read_counts, read_labels
 from sectcs.classifiers.learner import Learner, Member
 from sectcs.ensemble.bayes import BayesMember, Sample
 from sectcs.ensemble.staged import StagedClassifier, seeded
 from sectcs.features.weighting import TermWeighting
+from sectcs.semi.priors import estimate_priors
 from sectcs.semi.propagation import neighbour_graph
-from sectcs.semi.shares import estimate_shares
 from sectcs.semi.students import check_number
 
 
@@ -53,27 +53,23 @@ class PoolBoosting(StagedClassifier):
         rows, pool = self.learner_.prepare(X), np.flatnonzero(codes < 0)
         self.members_, self.history_, self.shares_ = [], [], None
         if len(pool) and self.rounds:
-            unit = TermWeighting().learn(X).apply(X)
             if self.balance:
-                first = _fit(Learner(None, X, n), unit, codes, np.ones(n))
-                self.shares_ = estimate_shares(first.scores(unit[pool]), class_sizes(codes, n))
-            graph = neighbour_graph(unit, self.neighbours) if graph is None else graph
+                self.shares_ = estimate_priors(X, codes)
+            if graph is None:
+                graph = neighbour_graph(TermWeighting().learn(X).apply(X), self.neighbours)
             self._boost(rows, codes, graph, random)
         if not self.members_:
             self.members_.append(self._member(rows, codes))
         return self
 
     def _member(self, rows: Sparse, codes: Array) -> Member:
-        return _fit(self.learner_, rows, codes, self.shares_)
-
-
-def _fit(learner: Learner, rows: Sparse, codes: Array, shares: Array | None) -> Member:
-    """Fit on the rows not coded -1; NB as if all classes were of one size, with these priors."""
-    known = np.flatnonzero(codes >= 0)
-    sample, sizes = Sample(learner, rows[known], codes[known]), np.bincount(codes[known])
-    if shares is None or not sample.is_bayes:
-        return sample.fit(np.ones(len(known)))
-    member = sample.fit(sizes.mean() / sizes[sample.codes])
-    assert isinstance(member, BayesMember)
-    member.prior = np.log(shares)
-    return member
+        """Fit on the rows not coded -1; NB as if all classes were of one size, with our priors."""
+        known = np.flatnonzero(codes >= 0)
+        sample = Sample(self.learner_, rows[known], codes[known])
+        if self.shares_ is None or not sample.is_bayes:
+            return sample.fit(np.ones(len(known)))
+        sizes = np.bincount(codes[known])
+        member = sample.fit(sizes.mean() / sizes[sample.codes])
+        assert isinstance(member, BayesMember)
+        member.prior = np.log(self.shares_)
+        return member

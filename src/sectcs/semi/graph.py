@@ -11,6 +11,7 @@ from sectcs.base import CountClassifier, read_counts, read_labels
 from sectcs.features.neighbours import nearest
 from sectcs.features.weighting import TermWeighting
 from sectcs.semi.mincut import expand_classes
+from sectcs.semi.priors import settle_priors
 from sectcs.semi.propagation import harmonic, neighbour_graph, one_hot, spread
 from sectcs.semi.students import check_number
 
@@ -35,6 +36,9 @@ class GraphClassifier(CountClassifier):
         alpha, and by 1 - alpha each document's disagreement with the class centroids.
         1 gives the textbook field and cut, which let one class swallow the others when
         labels are few. "laplacian" needs less than 1.
+    shares : "estimated", "labelled" or dict of class to share
+        The pool's class priors. A class's labels together weigh its prior, so that more labels
+        do not make it larger. "labelled" is the textbook rule. Mincut's cut ignores them.
     unlabelled : "auto", None or a label
         What marks an unlabelled row besides a missing label. "auto" is the integer -1
         when no label is missing.
@@ -67,11 +71,13 @@ class GraphClassifier(CountClassifier):
         *,
         n_neighbours: int = 30,
         alpha: float | None = None,
+        shares: Any = "estimated",
         unlabelled: Any = "auto",
     ) -> None:
         self.method = method
         self.n_neighbours = n_neighbours
         self.alpha = alpha
+        self.shares = shares
         self.unlabelled = unlabelled
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -82,10 +88,13 @@ class GraphClassifier(CountClassifier):
         self.weighting_ = TermWeighting().learn(X)
         self.rows_ = self.weighting_.apply(X).copy()
         F = one_hot(codes, len(self.classes_))
-        self.prior_ = F.sum(axis=0) / F.sum()
+        as_labelled = F.sum(axis=0) / F.sum()
+        priors = settle_priors(self.shares, self.classes_, X, codes)
+        self.prior_ = as_labelled if priors is None else priors
         if (pool := codes < 0).any():
+            seeds = F * self.prior_ / as_labelled
             W = neighbour_graph(self.rows_, self.n_neighbours)
-            F[pool] = self._propagate(W, F, codes, alpha)[pool]
+            F[pool] = self._propagate(W, seeds, codes, alpha)[pool]
         self.label_distributions_ = F = divide(F, F.sum(axis=1, keepdims=True))
         self.transduction_ = self.classes_[np.round(F + 1e-6 * self.prior_, 9).argmax(axis=1)]
         return self

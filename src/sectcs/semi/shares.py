@@ -1,13 +1,12 @@
-"""The pool's class shares: estimating them, holding a classifier to them, and selecting by them.
+"""The pool's class shares: holding a classifier to them, and selecting by them.
 
 A loop that learns from its own output drifts. A class that gains documents gains vocabulary
 and prior, and so gains more documents. Shares that are estimated once and then held stop that.
 """
 
 import numpy as np
-from scipy.special import softmax
 
-from sectcs.arrays import Array, best_first, class_sizes, divide
+from sectcs.arrays import Array, best_first, divide
 from sectcs.classifiers.learner import LinearMember
 from sectcs.classifiers.linear import SumClassifier
 
@@ -34,24 +33,6 @@ def most_confident(predicted: Array, confidence: Array, quota: Array) -> Array:
     classes = predicted[order]
     place = np.arange(len(order)) - np.searchsorted(classes, classes)
     return order[place < quota[classes]]
-
-
-def estimate_shares(scores: Array, labelled_sizes: Array) -> Array:
-    """Estimate the pool's class shares from a first classifier's `scores` for it.
-
-    Counting predictions errs in two ways, both fading as labels grow. Chance makes even classes
-    look uneven, so a departure from the labels' shares is believed only as far as its variance
-    exceeds that noise (James-Stein shrinkage). Mistakes make uneven classes look more even, so
-    what is believed is stretched. The formula for the noise was fitted on validation splits.
-    """
-    predicted, margin = margins(scores)
-    counted = class_sizes(predicted[margin > 0], len(labelled_sizes))
-    expected = labelled_sizes / labelled_sizes.sum()
-    departure = np.log(counted / expected + len(expected))
-    noise = 3 / (5 + labelled_sizes.mean()) * (1 - 1 / len(expected)) ** 2
-    chance = noise + np.mean(1 / (expected * len(scores)))  # a small pool is noisy in itself
-    belief = 1 - chance / max(departure.var(), chance)
-    return softmax(np.log(expected) + belief * (1 + 2 * noise) * departure)
 
 
 def solve_balanced(

@@ -14,9 +14,8 @@ from sectcs.classifiers.learner import Learner, LinearMember, Member
 from sectcs.classifiers.rocchio import Rocchio
 from sectcs.features.tefwa import TEFWA
 from sectcs.features.weighting import TermWeighting
-from sectcs.semi.shares import estimate_shares, solve_balanced
-
-SHARES = ("estimated", "labelled", "predicted")
+from sectcs.semi.priors import settle_priors
+from sectcs.semi.shares import solve_balanced
 
 
 def check_number(
@@ -137,7 +136,8 @@ class PoolClassifier(CountClassifier):
         self.classes_, codes = read_labels(y, X, self.unlabelled)
         rng = check_random_state(getattr(self, "random_state", 0))
         pooled = (codes < 0).any()
-        self.shares_, self.history_ = self._shares(X, codes), list[dict[str, Any]]()
+        self.shares_ = settle_priors(self.shares, self.classes_, X, codes)
+        self.history_: list[dict[str, Any]] = []
         students = (
             self._students(X, codes, rng)
             if pooled
@@ -153,25 +153,6 @@ class PoolClassifier(CountClassifier):
             self._train(students, codes, rng)
         self.members_ = [student.graduate() for student in students]
         return self
-
-    def _shares(self, X: Sparse, codes: Array) -> Array | None:
-        """Settle the pool's class shares, or return None to let them follow the predictions."""
-        shares, sizes = self.shares, class_sizes(codes, len(self.classes_))
-        if hasattr(shares, "keys"):
-            given = np.array([shares.get(label, 0) for label in self.classes_], dtype=float)
-            if not (np.isfinite(given) & (given > 0)).all():
-                raise ValueError(f"shares must give each of {self.classes_.tolist()} more than 0.")
-            return given / given.sum()
-        if not (isinstance(shares, str) and shares in SHARES):
-            raise ValueError(f"shares must be a dict or one of {SHARES}, not {shares!r}.")
-        if shares == "predicted":
-            return None
-        if shares == "labelled" or (codes >= 0).all():
-            return sizes / sizes.sum()
-        first = Student(None, X, len(sizes))
-        first.shares = np.ones(len(sizes))
-        first.learn(codes)
-        return estimate_shares(first.scores(np.flatnonzero(codes < 0)), sizes)
 
     def _member_scores(self, X: Sparse) -> list[Array]:
         return [member.scores(X) for member in self.members_]

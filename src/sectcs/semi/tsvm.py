@@ -9,6 +9,7 @@ from sectcs.arrays import Array, Sparse, best_first, class_sizes
 from sectcs.base import CountClassifier, read_counts, read_labels
 from sectcs.features.weighting import TermWeighting
 from sectcs.semi.margin import WarmSVM
+from sectcs.semi.priors import settle_priors
 from sectcs.semi.shares import margins, most_confident
 from sectcs.semi.students import check_number
 
@@ -65,10 +66,9 @@ class TSVM(CountClassifier):
     pool_weight : float
         The cost of an unlabelled document, as a share of ``C``.
     rounds : int
-    shares : "predicted" or "labelled"
-        Whether the pool's class shares are those that the supervised SVM predicts for it, or
-        those of the labelled rows. The second is the textbook rule; it fails when the labels
-        are no random sample.
+    shares : "estimated", "labelled", "predicted" or dict of class to share
+        The pool's class priors, as in `SelfTraining`. "predicted" counts the supervised SVM's
+        predictions. "labelled" is the textbook rule; it fails when the labels are no random sample.
     unlabelled : "auto", None or a label
         What marks an unlabelled row besides a missing label. "auto" is the integer -1
         when no label is missing.
@@ -104,7 +104,7 @@ class TSVM(CountClassifier):
         C: float = 1.0,
         pool_weight: float = 0.1,
         rounds: int = 10,
-        shares: str = "predicted",
+        shares: Any = "estimated",
         unlabelled: Any = "auto",
         random_state: Any = 0,
     ) -> None:
@@ -121,11 +121,13 @@ class TSVM(CountClassifier):
         self._check_parameters()
         X = read_counts(X, self)
         self.classes_, codes = read_labels(y, X, self.unlabelled)
+        sizes = settle_priors(self.shares, self.classes_, X, codes)
         self.weighting_ = TermWeighting().learn(X)
         X, pool, n = self.weighting_.apply(X), codes < 0, len(self.classes_)
         svm = WarmSVM(X, n, check_random_state(self.random_state))
         scores = svm.refit(codes, np.full(len(codes), float(self.C)), tol=1e-4)[pool]
-        sizes = class_sizes(scores.argmax(axis=1) if self.shares == "predicted" else codes, n)
+        if sizes is None:
+            sizes = class_sizes(scores.argmax(axis=1), n)
         quota = np.diff(
             np.round(sizes.cumsum() / max(sizes.sum(), 1) * pool.sum()), prepend=0
         ).astype(int)
@@ -153,8 +155,6 @@ class TSVM(CountClassifier):
     def _check_parameters(self) -> None:
         if self.method not in ("switching", "progressive"):
             raise ValueError(f"method must be 'switching' or 'progressive', not {self.method!r}.")
-        if self.shares not in ("predicted", "labelled"):
-            raise ValueError(f"shares must be 'predicted' or 'labelled', not {self.shares!r}.")
         check_number("C", self.C, 1e-6, 1e6)
         check_number("pool_weight", self.pool_weight, 1e-6, 1)
         check_number("rounds", self.rounds, 0, whole=True)
