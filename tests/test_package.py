@@ -27,6 +27,7 @@ def test_the_engine_loads_no_jupyter_plotting_or_segmenter():
 
 def test_imports_point_one_way():
     def level(part):
+        part = "corpus" if part == "readers" else part  # the catalogue reads a path as your own
         return ORDER.index(part) if part in ORDER else -1
 
     for path in PACKAGE.rglob("*.py"):

@@ -10,7 +10,7 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "corpus.catalogue": ["load_corpus"],
-    "corpus.reader": ["read_corpus"],
+    "readers.corpus": ["read_corpus"],
     "corpus.draws": ["draw_labels", "train_test"],
     "text.vectorizer": ["TextVectorizer"],
     "features.functions": ["term_scores"],

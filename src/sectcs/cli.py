@@ -2,6 +2,7 @@
 
 import gc
 import re
+import signal
 import sys
 import warnings
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ import typer
 from typer import Argument, Option
 
 import sectcs
+from sectcs.files import WouldOverwrite, atomic
+from sectcs.readers.options import Reading
+from sectcs.wording import count
 
 app = typer.Typer(
     help="Classify Chinese and English documents from few labels, and rerun the book's chapters.",
@@ -36,11 +40,16 @@ Text = Annotated[
 ]
 Label = Annotated[list[str] | None, _option("COL", "The label column; repeat for 0/1 columns.")]
 Encoding = Annotated[str | None, _option("ENC", "Such as utf-8, gb18030 or big5.")]
-Sheet = Annotated[str | None, _option("NAME", "The sheet of a workbook.")]
+Sheet = Annotated[str | None, _option("NAME", "The sheet of a workbook that has several.")]
 Header = Annotated[
     bool | None, _option("", "Whether a row names the columns.", "--header/--no-header")
 ]
 Separator = Annotated[str | None, _option("MARK", "Splits a cell into several labels.")]
+AsClass = Annotated[list[str] | None, _option("LABEL", "Such as NA, if it is a class; repeatable.")]
+AsUnlabelled = Annotated[
+    list[str] | None, _option("LABEL", "Such as N/A, if it means no label; repeatable.")
+]
+Force = Annotated[bool, Option("--force", help="Replace the output, whatever it holds.")]
 Pool = Annotated[list[Path] | None, _option("FILE", "More documents, without labels; repeatable.")]
 Function = Annotated[str | None, _option("NAME", "An evaluation function, such as chi or odds.")]
 Rows = Annotated[
@@ -94,14 +103,19 @@ def inspect(
     sheet: Sheet = None,
     header: Header = None,
     label_separator: Separator = None,
+    as_class: AsClass = None,
+    as_unlabelled: AsUnlabelled = None,
 ) -> None:
     """Show classes, duplicates, conflicts and give-away terms."""
+    from sectcs.readers.corpus import read_files
     from sectcs.system import terminal
     from sectcs.system.inspection import inspect_corpus
-    from sectcs.system.sources import Reading
 
+    reading = Reading(
+        text, label, encoding, sheet, header, label_separator, as_class, as_unlabelled
+    )
     with _busy("Reading"):
-        docs = Reading(text, label, encoding, sheet, header, label_separator).corpora(files)
+        docs = read_files(files, reading, keep_replaced=True)
         found = inspect_corpus(docs)
     say(docs.attrs["summary"] + "\n", terminal.inspection(found), result=True)
 
@@ -120,20 +134,24 @@ def train(
     sheet: Sheet = None,
     header: Header = None,
     label_separator: Separator = None,
+    as_class: AsClass = None,
+    as_unlabelled: AsUnlabelled = None,
+    force: Force = False,
 ) -> None:
     """Train a model. Rows with a blank label help too."""
-    from sectcs.corpus.grid import count
-    from sectcs.system.output import check_output
+    from sectcs.readers.corpus import read_files
+    from sectcs.system.overwriting import MODEL, check_output
     from sectcs.system.saving import save_model
-    from sectcs.system.sources import Reading
     from sectcs.system.training import describe, fit, recipe_for, training_rows
 
     given = _pairs(parameters)
     word_lists = [Path(value) for name, value in given.items() if name.endswith("_words")]
-    target = check_output(output, [*files, *(unlabelled or ()), *word_lists])
+    target = check_output(output, [*files, *(unlabelled or ()), *word_lists], MODEL, force)
+    reading = Reading(
+        text, label, encoding, sheet, header, label_separator, as_class, as_unlabelled
+    )
     with _busy("Reading"):
-        reading = Reading(text, label, encoding, sheet, header, label_separator)
-        docs = reading.corpora(files, unlabelled or ())
+        docs = read_files(files, reading, pools=unlabelled or ())
     recipe, rows = recipe_for(docs, method, function, given), training_rows(docs)
     say(docs.attrs["summary"])
     with _busy(f"Training {recipe.method} on {count(len(rows), 'document')}"):
@@ -151,26 +169,29 @@ def predict(
     encoding: Encoding = None,
     sheet: Sheet = None,
     header: Header = None,
+    force: Force = False,
 ) -> None:
     """Write each row with its prediction and confidence."""
     from tqdm import tqdm
 
-    from sectcs.corpus.grid import count, some
-    from sectcs.system.output import SUFFIXES, check_output, write_rows
-    from sectcs.system.predicting import predicted_rows, with_columns
+    from sectcs.readers.text_columns import open_tables
+    from sectcs.system.output import write_rows
+    from sectcs.system.overwriting import PREDICTIONS, check_output
+    from sectcs.system.predicting import describe_predictions, predicted_rows, with_columns
     from sectcs.system.saving import load_model
-    from sectcs.system.sources import Reading
+    from sectcs.system.sources import precedent_of
 
-    target = output and check_output(output, [model_file, file], SUFFIXES)
+    target = output and check_output(output, [model_file, file], PREDICTIONS, force)
     model = load_model(model_file)
-    table = Reading(text, None, encoding, sheet, header).table(file, model.about)
+    (table,) = open_tables(
+        [file], Reading(text, None, encoding, sheet, header), precedent_of(model)
+    )
     hidden = not sys.stderr.isatty() or target is None and sys.stdout.isatty()
     rows = tqdm(predicted_rows(model, table), unit=" rows", delay=1, leave=False, disable=hidden)
     notes = write_rows(target, with_columns(table.names, ["prediction", "confidence"]), rows)
-    done = (
-        f"Classified {count(table.rows_read, 'row')} by the text in {some(map(repr, table.text))}."
-    )
-    say(done, *table.notes(), *notes, f"Wrote {output}." if output else "")
+    if target:
+        PREDICTIONS.record(target)
+    say(*describe_predictions(table), *notes, f"Wrote {output}." if output else "")
 
 
 @app.command()
@@ -183,16 +204,21 @@ def evaluate(
     sheet: Sheet = None,
     header: Header = None,
     label_separator: Separator = None,
+    as_class: AsClass = None,
+    as_unlabelled: AsUnlabelled = None,
 ) -> None:
     """Score a model on labelled documents that it has not seen."""
+    from sectcs.readers.corpus import read_files
     from sectcs.system import assessment, terminal
     from sectcs.system.saving import load_model
-    from sectcs.system.sources import Reading
+    from sectcs.system.sources import precedent_of
 
     model = load_model(model_file)
-    reading = Reading(text, label, encoding, sheet, header, label_separator)
+    reading = Reading(
+        text, label, encoding, sheet, header, label_separator, as_class, as_unlabelled
+    )
     with _busy("Classifying"):
-        docs = reading.corpus(reading.table(file, model.about), model.about)
+        docs = read_files([file], reading, precedent_of(model))
         result = assessment.evaluate(model, docs)
     say(docs.attrs["summary"])
     say(terminal.assessment(result), *result.notes, result=True)
@@ -215,24 +241,28 @@ def compare(
     sheet: Sheet = None,
     header: Header = None,
     label_separator: Separator = None,
+    as_class: AsClass = None,
+    as_unlabelled: AsUnlabelled = None,
+    force: Force = False,
 ) -> None:
     """Cross-validate methods, and write an HTML report."""
     from tqdm import tqdm
 
-    from sectcs.files import atomic
+    from sectcs.readers.corpus import read_files
     from sectcs.system import terminal
     from sectcs.system.assessment import cross_validate, usual_methods
     from sectcs.system.methods import DEFAULT
-    from sectcs.system.output import check_output
+    from sectcs.system.overwriting import REPORT, check_output
     from sectcs.system.report import report
-    from sectcs.system.sources import Reading
     from sectcs.system.training import recipe_for, training_rows
 
     output = output or Path(f"{files[0].resolve().stem}-report.html")
-    target = check_output(output, [*files, *(unlabelled or ())], (".html", ".htm"))
+    target = check_output(output, [*files, *(unlabelled or ())], REPORT, force)
+    reading = Reading(
+        text, label, encoding, sheet, header, label_separator, as_class, as_unlabelled
+    )
     with _busy("Reading"):
-        reading = Reading(text, label, encoding, sheet, header, label_separator)
-        docs = reading.corpora(files, unlabelled or ())
+        docs = read_files(files, reading, pools=unlabelled or ())
     names = method or [name for name in usual_methods(docs) if not (function and name == DEFAULT)]
     recipes = [recipe_for(docs, name, function, _pairs(parameters)) for name in names]
     rows, results = training_rows(docs), {}
@@ -260,25 +290,33 @@ def suggest(
     sheet: Sheet = None,
     header: Header = None,
     label_separator: Separator = None,
+    as_class: AsClass = None,
+    as_unlabelled: AsUnlabelled = None,
+    force: Force = False,
 ) -> None:
     """List the documents to label next."""
+    from sectcs.readers.corpus import resolve
+    from sectcs.readers.parts import Part
+    from sectcs.readers.text_columns import open_tables
     from sectcs.system.labelling import suggestion_sheet
-    from sectcs.system.output import SUFFIXES, check_output, write_rows
+    from sectcs.system.output import write_rows
+    from sectcs.system.overwriting import SUGGESTIONS, check_output
     from sectcs.system.saving import load_model
-    from sectcs.system.sources import Reading
+    from sectcs.system.sources import precedent_of
 
     if len(paths) > 2:
         raise ValueError("Give a model and one file, or only the file.")
-    target = output and check_output(output, paths, SUFFIXES)
-    if target and target.exists():
-        raise ValueError(f"{output} exists, and may hold labels of yours. Choose another name.")
+    target = output and check_output(output, paths, SUGGESTIONS, force)
     model = load_model(paths[0]) if len(paths) == 2 else None
-    reading = Reading(text, label, encoding, sheet, header, label_separator)
-    like = model.about if model else None
+    reading = Reading(
+        text, label, encoding, sheet, header, label_separator, as_class, as_unlabelled
+    )
+    precedent = precedent_of(model)
     with _busy("Choosing"):
-        table = reading.table(paths[-1], like)
-        docs = reading.corpus(table, like)
-        names, rows = suggestion_sheet(model, table, docs, n)
+        (table,) = open_tables(paths[-1:], reading, precedent)
+        part = Part(table)
+        docs = resolve([part], reading, precedent, guess=False)  # a pool need have no labels
+        names, rows = suggestion_sheet(model, part, docs, n)
     say(docs.attrs["summary"])
     say(*write_rows(target, names, rows), f"Wrote {output}." if output else "")
 
@@ -303,10 +341,11 @@ def run(
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="Where to.")] = Path(
         "out"
     ),
+    force: Force = False,
 ) -> None:
     """Rerun a chapter with other parameters or your corpus."""
     from sectcs.corpus.catalogue import CATALOGUE
-    from sectcs.corpus.reader import read_corpus
+    from sectcs.readers.corpus import read_corpus
     from sectcs.study.run import run_chapter
 
     given = _pairs(parameters)
@@ -316,7 +355,7 @@ def run(
         and Path(corpus).exists()
     ):
         say(read_corpus(corpus).attrs["summary"])
-    say(*map(str, run_chapter(chapter, given, output)), result=True)
+    say(*map(str, run_chapter(chapter, given, output, force)), result=True)
 
 
 @app.command()
@@ -327,12 +366,13 @@ def sweep(
     ] = None,
     jobs: Annotated[int | None, _option("N", "How many runs at a time.", min=1)] = None,
     scheduler: Annotated[str | None, _option("ADDRESS", "A Dask scheduler to run on.")] = None,
+    force: Force = False,
 ) -> None:
     """Run a chapter over a grid of parameters."""
     from sectcs.study.grid import read_sweep
     from sectcs.study.sweep import run_sweep
 
-    report = run_sweep(read_sweep(file), output or Path("out", file.stem), jobs, scheduler)
+    report = run_sweep(read_sweep(file), output or Path("out", file.stem), jobs, scheduler, force)
     say(
         f"{report.ran} run, {report.reused} reused, {len(report.failures)} failed.",
         *report.failures,
@@ -362,6 +402,9 @@ def run_command(arguments: list[str]) -> None:
     except MemoryError:
         say("Error: There is not enough memory. Try fewer terms, as with -p text.min_df 2.")
         sys.exit(1)
+    except WouldOverwrite as error:
+        say(f"Error: {error} To replace it all the same, pass --force.")
+        sys.exit(1)
     except (ValueError, OSError) as error:
         named = (
             isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
@@ -374,7 +417,10 @@ def main() -> None:
     """The entry point."""
     gc.set_threshold(200_000)  # collecting among fresh imports and rows costs a tenth of the time
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        encoding = stream.encoding if "体".encode(stream.encoding, "ignore") else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
+    # Exit in the usual way, so that scratch files are removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         run_command(sys.argv[1:])
     finally:

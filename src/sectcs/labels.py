@@ -1,5 +1,8 @@
 """Labels as users give them, and the integer codes that the engine works on."""
 
+from collections import Counter
+from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -19,16 +22,44 @@ def as_labels(y: Any) -> Array:
 
 
 def is_unlabelled(y: Array, unlabelled: Any = None) -> Array:
-    """Mark the rows whose label is missing or equals `unlabelled`.
+    """Mark the rows whose label is missing, blank, or equal to `unlabelled`.
 
-    With ``"auto"``, the integer -1 means unlabelled if no label is missing.
+    With ``"auto"``, the integer -1 means unlabelled if no label is missing, unless it is plainly
+    a class: beside only 1, or beside other negative numbers.
     """
     hidden = np.array(pd.isna(y))
-    if isinstance(unlabelled, str) and unlabelled == "auto":
-        unlabelled = None if hidden.any() else -1
+    if y.dtype.kind in "OU":
+        blank = [isinstance(label, str) and not label.strip() for label in y.ravel().tolist()]
+        hidden |= np.array(blank, dtype=bool).reshape(y.shape)
+    if _is_auto(unlabelled):
+        unlabelled = None if hidden.any() or _is_signed(_numbers(y)) else -1
     if unlabelled is not None:
         hidden[~hidden] = y[~hidden].astype(object) == unlabelled
     return hidden
+
+
+def _is_auto(unlabelled: Any) -> bool:
+    return isinstance(unlabelled, str) and unlabelled == "auto"
+
+
+def _numbers(y: Array) -> set[float]:
+    """Return the distinct labels that are numbers."""
+    labels = pd.unique(y.ravel()) if y.dtype.kind in "if" else y.ravel()
+    return {float(label) for label in labels.tolist() if isinstance(label, Real)}
+
+
+def _is_signed(numbers: set[float]) -> bool:
+    return numbers == {-1, 1} or min(numbers, default=0) < -1
+
+
+def refuse_doubtful_minus_one(y: Any, unlabelled: Any) -> None:
+    """Stop at the labels -1, 0 and 1, which may be three classes, or two and unlabelled rows."""
+    y = as_labels(y)
+    if _is_auto(unlabelled) and not is_unlabelled(y).any() and _numbers(y) == {-1, 0, 1}:
+        raise ValueError(
+            "The labels are -1, 0 and 1. If -1 is a class, pass unlabelled=None. "
+            "If it marks the unlabelled documents, pass unlabelled=-1."
+        )
 
 
 def encode_labels(y: Array, unlabelled: Any = None) -> tuple[Array, Array]:
@@ -48,3 +79,20 @@ def encode_labels(y: Array, unlabelled: Any = None) -> tuple[Array, Array]:
         classes = np.array(classes.tolist())
     limits.check_limit(len(classes), limits.CLASSES, "classes")
     return classes, codes
+
+
+def is_multilabel(labels: Iterable[Any]) -> bool:
+    """Tell whether labels are tuples, as they are when a document may have several."""
+    return any(isinstance(label, tuple) for label in labels)
+
+
+def as_tuple(label: Any) -> tuple[str, ...]:
+    """Return the classes in one label or several. A missing label has none."""
+    if isinstance(label, tuple):
+        return tuple(map(str, label))
+    return () if pd.isna(label) else (str(label),)
+
+
+def class_counts(labels: Iterable[Any]) -> Counter[str]:
+    """Count the documents of each class, whether they have one label each or several."""
+    return Counter(name for label in labels for name in as_tuple(label))

@@ -5,6 +5,8 @@ DOCUMENTS = 5_000_000
 CLASSES = 5_000
 SWEEP_RUNS = 10_000
 UNPACKED_BYTES = 8 * 2**30
+EXCEL_ROWS = 1_048_576
+EXCEL_CHARACTERS = 32_767  # in one cell
 
 
 def check_limit(size: int, limit: int, what: str) -> None:

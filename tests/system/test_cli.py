@@ -11,8 +11,9 @@ from python_calamine import CalamineWorkbook
 from selectolax.lexbor import LexborHTMLParser
 
 from sectcs import cli, limits, read_corpus
-from sectcs.corpus.table import FileTable
-from sectcs.system import output, predicting
+from sectcs.readers.options import Reading
+from sectcs.readers.text_columns import open_tables
+from sectcs.system import predicting
 from sectcs.system.saving import load_model, save_model
 from sectcs.system.training import train_model
 
@@ -96,7 +97,7 @@ def test_outputs_open_in_excel_as_text_and_read_back(sectcs):
 
 def test_predict_reads_no_further_than_it_has_written(model, monkeypatch):
     monkeypatch.setattr(predicting, "BATCH_ROWS", 7)
-    table = FileTable("docs.csv")
+    (table,) = open_tables(["docs.csv"], Reading())
     ahead = [table.rows_read - i for i, _ in enumerate(predicting.predicted_rows(model, table))]
     assert len(ahead) == 60 and max(ahead) == 7
 
@@ -161,7 +162,9 @@ def test_run_passes_its_pairs_on(sectcs, monkeypatch):
     calls = []
     monkeypatch.setattr("sectcs.study.run.run_chapter", lambda *given: calls.append(given) or ["a"])
     printed = sectcs("run 04 -p seed -1 -p corpus docs.csv -p draws=2 -o there")
-    assert calls == [("04", {"seed": "-1", "corpus": "docs.csv", "draws": "2"}, Path("there"))]
+    assert calls == [
+        ("04", {"seed": "-1", "corpus": "docs.csv", "draws": "2"}, Path("there"), False)
+    ]
     assert printed.out == "a\n" and "Read 60 documents" in printed.err
 
 
@@ -214,9 +217,9 @@ def test_bad_input_gives_one_message_and_changes_no_file(sectcs, line, message):
 
 
 def test_limits_of_a_document_and_of_a_sheet(sectcs, monkeypatch):
-    monkeypatch.setattr(output, "EXCEL_CHARACTERS", 10)
+    monkeypatch.setattr(limits, "EXCEL_CHARACTERS", 10)
     assert "Cut 1 cell" in sectcs("predict model new.csv -o out.xlsx").err
-    monkeypatch.setattr(output, "EXCEL_ROWS", 3)
+    monkeypatch.setattr(limits, "EXCEL_ROWS", 3)
     assert "rows for a sheet" in sectcs("predict model new.csv -o out.xlsx", 1).err
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", 10)
     assert "bytes in row 2 of new.csv" in sectcs("predict model new.csv", 1).err

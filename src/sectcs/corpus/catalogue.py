@@ -123,7 +123,7 @@ def load_corpus(name: str | Path, *, leaks: bool = False) -> pd.DataFrame:
     if corpus is None:
         if not Path(name).expanduser().exists() or name == "":
             raise ValueError(f"'{name}' is neither a file nor one of {', '.join(CATALOGUE)}.")
-        from sectcs.corpus.reader import read_corpus
+        from sectcs.readers.corpus import read_corpus
 
         return read_corpus(Path(name).expanduser())
     docs = corpus.read(get_files(corpus.source))

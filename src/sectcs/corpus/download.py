@@ -4,10 +4,7 @@ import hashlib
 import os
 import re
 import shutil
-import subprocess
-import sys
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -81,7 +78,7 @@ def _fetch(source: Source, cached: Path) -> dict[str, bytes]:
     by_url = "://" in source.home
     try:
         with atomic(cached) as scratch:
-            (_download if by_url else _pip_download)(source, scratch)
+            (_download if by_url else _from_index)(source, scratch)
             return _read(scratch, source)
     except (OSError, HTTPException) as error:
         requirement = source.home.split()[0]
@@ -99,19 +96,7 @@ def _download(source: Source, target: Path) -> None:
             shutil.copyfileobj(response, watched)
 
 
-def _pip_download(source: Source, target: Path) -> None:
-    """Let pip fetch the archive, so that its mirror and proxy settings apply."""
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        Path(folder, "wanted.txt").write_text(source.home)
-        options = "--no-deps --require-hashes --retries 2 --disable-pip-version-check".split()
-        done = subprocess.run(
-            [sys.executable, "-m", "pip", "download", *options, "-r", f"{folder}/wanted.txt"]
-            + ["--dest", folder],
-            stdout=sys.stderr if sys.stderr.isatty() else subprocess.DEVNULL,  # its progress bar
-            stderr=subprocess.PIPE,
-            text=True,
-            errors="replace",
-        )
-        if done.returncode:
-            raise CorpusError("pip said: " + done.stderr.strip().rpartition("\n")[2])
-        Path(folder, source.file).replace(target)
+def _from_index(source: Source, target: Path) -> None:
+    from sectcs.corpus import package_index  # slow to import, and needed once
+
+    package_index.fetch(source.home, source.file, target)

@@ -9,13 +9,13 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.utils.validation import has_fit_parameter
 
 from sectcs.arrays import Array, Sparse, class_sizes, per_entry, with_values
 from sectcs.classifiers.learner import Learner, Member
 from sectcs.classifiers.naive_bayes import WeightedNB
+from sectcs.compiled import njit
 from sectcs.parallel import in_threads
 
 BLOCK = 1024  # documents that one thread scores at a time

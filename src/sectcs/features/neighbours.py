@@ -7,10 +7,10 @@ the square of the corpus. Past `EXACT_LIMIT` documents the walk is pruned to a f
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from sectcs.arrays import Array, Sparse
+from sectcs.compiled import njit
 from sectcs.parallel import in_threads, thread_count
 
 EXACT_LIMIT = 20_000

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.special import xlogy
 
 from sectcs.arrays import Array, Sparse
+from sectcs.compiled import njit
 from sectcs.features.neighbours import raw_arrays
 
 MEASURES = ("mi", "chi")

@@ -7,9 +7,9 @@ the documents once for every class.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from sectcs.arrays import Array, Sparse
+from sectcs.compiled import njit
 from sectcs.features.neighbours import raw_arrays
 
 

@@ -11,8 +11,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 
 from sectcs.corpus.catalogue import CATALOGUE, load_corpus
 from sectcs.corpus.draws import train_test
-from sectcs.corpus.reader import is_multilabel
 from sectcs.features.functions import NAMES
+from sectcs.labels import is_multilabel
 
 
 def _usable_corpus(name: str) -> str:

@@ -11,6 +11,8 @@ from typing import Any
 import nbformat
 import pandas as pd
 import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from sectcs.corpus.catalogue import fetch_corpora
@@ -20,7 +22,9 @@ from sectcs.study.parameters import Corpus, check_parameters, declared, defaults
 from sectcs.study.paths import BOOK, find_chapter
 from sectcs.study.render import render_page
 from sectcs.system.output import write_rows
+from sectcs.system.overwriting import Kind, check_output
 
+RERUN = Kind("output of a rerun")
 RERUN_NOTE = """```{admonition} This page is a rerun
 :class: warning
 Its live cells and the numbers quoted from them use the parameters set below the defaults. The
@@ -33,6 +37,13 @@ class ChapterError(ValueError):
     """A chapter did not run to its end. `notebook` holds what it got through."""
 
     notebook: nbformat.NotebookNode
+
+
+class OwnKernel(AsyncKernelManager):
+    """Starts this Python, whichever one the user has installed as the kernel "python3"."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
 
 def execute(
@@ -51,6 +62,7 @@ def execute(
                 output,
                 dict(parameters or {}),
                 kernel_name="python3",
+                kernel_manager_class=OwnKernel,
                 progress_bar=progress,
                 request_save_on_cell_execute=False,
                 record_timing=False,
@@ -85,7 +97,9 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
     write_rows(path, list(table.columns), rows)
 
 
-def run_chapter(chapter: str, parameters: Mapping[str, Any], folder: Path) -> list[Path]:
+def run_chapter(
+    chapter: str, parameters: Mapping[str, Any], folder: Path, force: bool = False
+) -> list[Path]:
     """Rerun a chapter, and return the paths of its notebook, HTML page and results table.
 
     Nothing in `folder` changes unless the whole run succeeds.
@@ -98,6 +112,8 @@ def run_chapter(chapter: str, parameters: Mapping[str, Any], folder: Path) -> li
         raise ValueError(f"{folder} holds the stored chapters. Choose another output folder.")
     if {str(path.resolve()) for path in outputs} & set(map(str, checked.values())):
         raise ValueError(f"An output in {folder} would replace the corpus. Choose another folder.")
+    for output in outputs:
+        check_output(output, [], RERUN, force)
     fetch_corpora(v for name, v in (defaults(notebook) | checked).items() if types[name] is Corpus)
     folder.mkdir(parents=True, exist_ok=True)
     notebook = execute(stored, checked, progress=sys.stderr.isatty())
@@ -114,4 +130,5 @@ def run_chapter(chapter: str, parameters: Mapping[str, Any], folder: Path) -> li
         for output in outputs:
             with atomic(output) as part:
                 shutil.copyfile(site / output.name, part)
+            RERUN.record(output)
     return outputs

@@ -1,6 +1,7 @@
 """Running a sweep to its end, however often it is interrupted, and collecting its table."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,24 @@ from sectcs.study.grid import Point, Sweep
 from sectcs.study.jobs import Job, Outcome, engine, make_jobs, run_here, run_on_cluster
 from sectcs.study.run import write_table
 from sectcs.study.sweep_figure import draw_sweep
-from sectcs.system.output import check_output
+from sectcs.system.overwriting import Kind, check_output
 
 FORMAT = 1  # of results.csv and manifest.json
 OUTPUTS = ("results.csv", "results.png", "manifest.json")
+LAST_COLUMNS = ["method", "draw", "metric", "value"]
+
+
+def _is_sweep_output(path: Path) -> bool:
+    """Know a table by its last columns, a manifest by its start, and a figure by its table."""
+    if path.suffix == ".json":
+        start = rb'\{\s*"format": \d+,\s*"chapter": "[^"]*",\s*"engine"'
+        return re.match(start, path.read_bytes()) is not None
+    table = path.with_suffix(".csv")
+    header = table.read_bytes().partition(b"\n")[0] if table.is_file() else b""
+    return header.rstrip().endswith(",".join(LAST_COLUMNS).encode())
+
+
+SWEEP = Kind("result of a sweep", test=_is_sweep_output)
 
 
 @dataclass(frozen=True)
@@ -33,14 +48,18 @@ class Report:
 
 
 def run_sweep(
-    sweep: Sweep, folder: Path, processes: int | None = None, scheduler: str | None = None
+    sweep: Sweep,
+    folder: Path,
+    processes: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
 ) -> Report:
     """Run the points that `folder` does not hold yet, and write the table of all of them."""
     if processes is not None and (processes < 1 or scheduler):
         raise ValueError("Give --jobs a number of at least 1, or give --scheduler, but not both.")
     jobs = make_jobs(sweep)
     inputs = {Path(job.point[name]) for job in jobs for name in job.files}
-    paths = [check_output(folder / name, list(inputs)) for name in OUTPUTS]
+    paths = [check_output(folder / name, inputs, SWEEP, force) for name in OUTPUTS]
     (runs := folder / "runs").mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(runs / "lock", timeout=0).acquire()
@@ -99,7 +118,7 @@ def _collect(sweep: Sweep, jobs: list[Job], runs: Path, paths: list[Path]) -> No
             tables[json.dumps(job.point)] = tidy(pd.read_csv(path)).assign(
                 **_shown(sweep, job.point)
             )
-    columns = [*sweep.names, "method", "draw", "metric", "value"]
+    columns = [*sweep.names, *LAST_COLUMNS]
     table = pd.concat(tables.values())[columns] if tables else pd.DataFrame(columns=columns)
     write_table(paths[0], table)
     manifest = {"format": FORMAT, "chapter": sweep.chapter.stem, "engine": engine(), "runs": listed}

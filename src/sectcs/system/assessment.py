@@ -11,15 +11,15 @@ from sklearn.model_selection import KFold
 
 from sectcs.arrays import Array, Sparse, divide
 from sectcs.corpus.draws import repeats
-from sectcs.corpus.grid import count, some
-from sectcs.corpus.reader import class_counts, is_multilabel
 from sectcs.evaluation.folds import LabelledKFold
 from sectcs.evaluation.intervals import interval
+from sectcs.labels import class_counts, is_multilabel
 from sectcs.system.inspection import membership
 from sectcs.system.methods import DEFAULT, Recipe
 from sectcs.system.model import Model
 from sectcs.system.predicting import BATCH_ROWS
-from sectcs.system.training import as_tuple, fit, training_rows
+from sectcs.system.training import fit, training_rows
+from sectcs.wording import count, some
 
 RESAMPLES, Z = 400, 1.96
 # In cross-validation each label is both scored and learnt from, so that two like documents
@@ -123,32 +123,44 @@ class Assessment:
 def _judged(model: Model, docs: pd.DataFrame) -> pd.DataFrame:
     texts = docs.text.tolist()
     batches = (texts[start : start + BATCH_ROWS] for start in range(0, len(texts), BATCH_ROWS))
-    decided = [model.decide(model.predict_proba(batch)) for batch in batches]
+    decided = [model.classify(batch) for batch in batches]
     prediction, confidence = map(np.concatenate, zip(*decided, strict=True))
-    return docs[["text", "label"]].assign(prediction=prediction, confidence=confidence)
+    predictions = pd.Series(prediction, docs.index, dtype=object)
+    return docs[["text", "label"]].assign(prediction=predictions, confidence=confidence)
 
 
 def evaluate(model: Model, docs: pd.DataFrame) -> Assessment:
-    """Score a model on the labelled documents; only on those marked as test, if any are."""
+    """Score a model on labelled documents that it has not seen; only on test rows, if any."""
     docs, notes = docs[docs.label.notna()], []
     if (docs.split == "test").any():
         docs = docs[docs.split == "test"]
         notes.append("Only the rows marked as test were scored.")
     if docs.empty:
         raise ValueError("No document has a label to score against. Name its column with --label.")
-    given = class_counts(map(as_tuple, docs.label))
+    given = class_counts(docs.label)
     if not set(given) & set(model.classes):
         raise ValueError(
             f"The file's labels ({some(given)}) are not the model's ({some(model.classes)})."
         )
     if unknown := sorted(set(given) - set(model.classes)):
         notes.append(f"The model has never seen these classes, so it misses them: {some(unknown)}.")
-    if seen := int(model.has_seen(docs.text).sum()):
-        notes.append(
-            f"The model was trained on {seen:,} of these {len(docs):,} documents, so the scores "
-            "are too high. Use other documents, or `sectcs compare`."
+    seen = model.has_seen(docs.text)
+    if seen.all():
+        raise ValueError(
+            "The model was trained on every one of these documents, so they cannot test it. "
+            "Use other documents, or `sectcs compare`."
         )
-    return Assessment(_judged(model, docs), notes)
+    if seen.any():
+        notes.append(
+            f"Left out {count(int(seen.sum()), 'document')} that the model was trained on."
+        )
+    rows = _judged(model, docs[~seen])
+    return Assessment(rows, notes + _unanswered(rows))
+
+
+def _unanswered(rows: pd.DataFrame) -> list[str]:
+    number = int(rows.prediction.isna().sum())
+    return [f"Counted as wrong {count(number, 'document')} with no known term."] if number else []
 
 
 def usual_methods(docs: pd.DataFrame) -> list[str]:
@@ -194,4 +206,4 @@ def cross_validate(
         notes.append(f"Did not score {count(alone, 'class')} with only one labelled document.")
     if np.median(list(class_counts(docs.label).values())) < 5:
         notes.append("Most classes have under 5 labels, so expect these scores to be much too low.")
-    return Assessment(rows, notes, FOLD_VARIANCE)
+    return Assessment(rows, notes + _unanswered(rows), FOLD_VARIANCE)

@@ -8,11 +8,10 @@ from scipy import sparse
 
 from sectcs.arrays import Sparse, best_first, divide, with_values
 from sectcs.base import read_counts
-from sectcs.corpus.reader import class_counts
 from sectcs.features.functions import chi, gss
 from sectcs.features.table import Table
+from sectcs.labels import as_tuple, class_counts
 from sectcs.system.model import fingerprints
-from sectcs.system.training import as_tuple
 from sectcs.text.vectorizer import TextVectorizer
 
 # A term gives a label away if it is in this share of the class, and this sure a sign of it.

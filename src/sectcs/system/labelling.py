@@ -9,14 +9,16 @@ import pandas as pd
 from filelock import FileLock
 
 from sectcs.base import read_counts
-from sectcs.corpus.grid import Cell, Row
-from sectcs.corpus.reader import is_multilabel
-from sectcs.corpus.table import FileTable
 from sectcs.files import atomic
+from sectcs.labels import as_tuple, class_counts, is_multilabel
+from sectcs.readers import prodigy
+from sectcs.readers.cells import Cell, Row
+from sectcs.readers.class_names import spellings
+from sectcs.readers.copies import copy_numbers
+from sectcs.readers.parts import Part
 from sectcs.system.model import Model
 from sectcs.system.predicting import verdicts, with_columns
 from sectcs.system.suggest import choose
-from sectcs.system.training import as_tuple
 from sectcs.text.vectorizer import TextVectorizer
 
 
@@ -26,8 +28,9 @@ def suggest(model: Model | None, docs: pd.DataFrame, n: int) -> pd.DataFrame:
     Without a model, they are the ones that cover the corpus best. No test row is offered,
     and no copy of a document that is labelled here or was labelled in training.
     """
-    done = docs.text[docs.label.notna() | (docs.split == "test")]
-    pool = docs[~docs.text.isin(done) & (docs.text != "")].drop_duplicates("text")
+    copy = pd.Series(copy_numbers(docs.text), docs.index)
+    done = copy[docs.label.notna() | (docs.split == "test")]
+    pool = docs[~copy.isin(done) & ~copy.duplicated() & (docs.text != "")]
     pool = pool[~model.has_seen(pool.text)] if model else pool
     if pool.empty:
         raise ValueError(
@@ -47,21 +50,25 @@ def suggest(model: Model | None, docs: pd.DataFrame, n: int) -> pd.DataFrame:
 
 
 def suggestion_sheet(
-    model: Model | None, table: FileTable, docs: pd.DataFrame, n: int
+    model: Model | None, part: Part, docs: pd.DataFrame, n: int
 ) -> tuple[list[str], list[Row]]:
     """Return the suggested rows of a file, with a blank label to fill in and train on."""
-    chosen = suggest(model, docs, n)
-    cells = {number: row for number, row in table if number in chosen.index}
-    names, label = table.names, docs.attrs["label"]
+    table, label = part.table, part.label_columns
+    chosen = suggest(model, docs.reset_index(drop=True), n)
+    names = table.names
     if not table.has_names:
         renamed = dict(zip(label, ["label"], strict=False)) | {table.text[0]: "text"}
         names = [renamed.get(name, name) for name in names]
+    # A placeholder or a rejected label is no part of the blank to fill in.
+    emptied = [*label, "answer"] if prodigy.label_columns(part) else label
     blank = [] if label else ["label"]
     guess = ["prediction", "confidence"] if model else []
-    return with_columns(names, [*blank, *guess, "row"]), [
-        [*cells[number], *[""] * len(blank), *guesses, number]
-        for number, *guesses in chosen[guess].itertuples()
-    ]
+    rows = []
+    for index, *guesses in chosen[guess].itertuples():
+        cells = zip(table.names, part.rows[index], strict=True)
+        kept = ["" if name in emptied else cell for name, cell in cells]
+        rows.append([*kept, *[""] * len(blank), *guesses, part.numbers[index]])
+    return with_columns(names, [*blank, *guess, "row"]), rows
 
 
 class Journal:
@@ -103,6 +110,9 @@ class Journal:
         entered = self.read()
         pairs = zip(docs.text, docs.label, docs.label.notna(), strict=True)
         labels = [label if known else entered.get(text) for text, label, known in pairs]
+        spelt = spellings(class_counts(labels), known=class_counts(docs.label))
         if is_multilabel(labels):
-            labels = [None if label is None else as_tuple(label) for label in labels]
+            labels = [x if x is None else tuple(spelt[n] for n in as_tuple(x)) for x in labels]
+        else:
+            labels = [label and spelt[str(label)] for label in labels]
         return docs.assign(label=np.fromiter(labels, dtype=object))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sklearn.ensemble import BaggingClassifier
+from sklearn.naive_bayes import BernoulliNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -137,6 +138,15 @@ def _set(estimator: Any, parameters: Mapping[str, Any], owner: str, prefix: str 
     return estimator
 
 
+def _check_smoothing(estimator: Any) -> None:
+    """Refuse what scikit-learn allows, and then answers with NaN."""
+    for part in (estimator, *estimator.get_params().values()):
+        if isinstance(part, BernoulliNB) and part.alpha == 0:
+            raise ValueError(
+                "alpha must be above 0: without smoothing, one unseen term rules out every class."
+            )
+
+
 @dataclass
 class Recipe:
     """A method, an evaluation function and parameters: all that training needs but documents."""
@@ -161,6 +171,7 @@ class Recipe:
         """Return the unfitted estimator: of raw text for the default, and otherwise of counts."""
         own = {n: v for n, v in self.parameters.items() if not n.startswith(("text.", "function."))}
         estimator = _set(METHODS[self.method](), own, self.method)
+        _check_smoothing(estimator)
         options = self._under("function.")
         if options and not self.function:
             raise ValueError("A parameter that starts with 'function.' needs --function.")

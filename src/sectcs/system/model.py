@@ -9,15 +9,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sectcs import limits
 from sectcs.arrays import Array, Sparse, best_first
 from sectcs.base import read_counts
+from sectcs.readers.copies import text_key
 from sectcs.system.scorers import Fitted, Linear
 from sectcs.text.vectorizer import TextVectorizer, read_texts
 
 
 def fingerprints(texts: Iterable[str]) -> Array:
     """Return a 64-bit hash of each text. White space does not count."""
-    bare = ("".join(text.split()).encode(errors="replace") for text in texts)
+    bare = (text_key(text).encode(errors="replace") for text in texts)
     return np.frombuffer(b"".join(hashlib.blake2b(t, digest_size=8).digest() for t in bare), "<u8")
 
 
@@ -52,8 +54,20 @@ class Model:
         return self.scorer.proba(self.counts(texts))
 
     def predict(self, texts: Iterable[str]) -> Array:
-        """Return each document's class, or its tuple of classes if the model is multi-label."""
-        return self.decide(self.predict_proba(texts))[0]
+        """Return each document's class, or its tuple of classes if the model is multi-label.
+
+        A document with none of the model's terms gets None.
+        """
+        return self.classify(texts)[0]
+
+    def classify(self, texts: Iterable[str]) -> tuple[Array, Array]:
+        """Return the predictions and the confidence in each: None and NaN, without a known term."""
+        counts = self.counts(texts)
+        labels, confidence = self.decide(self.scorer.proba(counts))
+        is_unknown = np.diff(counts.indptr) == 0
+        labels[is_unknown] = None
+        confidence[is_unknown] = np.nan
+        return labels, confidence
 
     def decide(self, proba: Array) -> tuple[Array, Array]:
         """Return the predictions that probabilities stand for, and the confidence in each.
@@ -97,5 +111,10 @@ class Model:
         return pd.DataFrame({"term": terms, "weight": weight[top]})
 
     def has_seen(self, texts: Iterable[str]) -> Array:
-        """Mark the texts whose labels the model was trained on."""
-        return np.isin(fingerprints(read_texts(texts)), self.seen)
+        """Mark the texts whose labels the model was trained on, whole or as Excel cut them."""
+        texts = read_texts(texts)
+        seen = np.isin(fingerprints(texts), self.seen)
+        for place, text in enumerate(texts):
+            if len(text) > limits.EXCEL_CHARACTERS:
+                seen[place] |= fingerprints([text[: limits.EXCEL_CHARACTERS]])[0] in self.seen
+        return seen

@@ -1,4 +1,4 @@
-"""Writing rows so that a spreadsheet shows them as text, and no input is harmed."""
+"""Writing rows so that a spreadsheet shows them as text, whole or not at all."""
 
 import csv
 import io
@@ -6,37 +6,19 @@ import json
 import os
 import stat
 import sys
-from collections.abc import Iterable, Sequence
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from sectcs import limits
-from sectcs.corpus.grid import Row, as_text, count, defuse
 from sectcs.files import atomic
+from sectcs.readers.cells import Row, as_text, defuse
+from sectcs.wording import count
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
-EXCEL_ROWS, EXCEL_CHARACTERS = 1_048_576, 32_767
-
-
-def check_output(output: Path, inputs: Iterable[Path], suffixes: Sequence[str] = ()) -> Path:
-    """Refuse, before any work, an output that cannot be written or would harm an input."""
-    target = output.expanduser().resolve()
-    for source in (path.expanduser() for path in inputs):
-        if target.exists() and source.exists() and target.samefile(source):
-            raise ValueError(
-                f"{output} is an input, and would be overwritten. Choose another name."
-            )
-        if source.is_dir() and target.is_relative_to(source.resolve()):
-            raise ValueError(f"{output} is inside the corpus {source}. Choose another place.")
-    if target.exists() and not target.is_file():
-        raise ValueError(f"{output} is a folder or a device. Name a file.")
-    if suffixes and target.suffix.lower() not in suffixes:
-        raise ValueError(f"The name of the output must end in {', '.join(suffixes)}: {output}")
-    folder = next(parent for parent in target.parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise ValueError(f"{output} cannot be written: {folder} is not a writable folder.")
-    return target
 
 
 def write_rows(output: Path | None, names: list[str], rows: Iterable[Row]) -> list[str]:
@@ -78,25 +60,39 @@ def _csv(file: Any, names: list[str], rows: Iterable[Row], separator: str, marke
 
 
 def _xlsx(path: Path, names: list[str], rows: Iterable[Row]) -> list[str]:
-    import xlsxwriter
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    cut = 0
-    with (
-        path.open("wb") as file,
-        xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book,
-    ):
+    packed = io.BytesIO()  # xlsxwriter would leave a file open if the disk filled up
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = Workbook(packed, {"constant_memory": True, "use_zip64": True, "tmpdir": scratch})
         sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        for number, row in enumerate(chain([names], rows)):
-            limits.check_limit(number + 1, EXCEL_ROWS, "rows for a sheet (write .csv instead)")
-            for place, cell in enumerate(row):
-                if not isinstance(cell, str | tuple):
-                    sheet.write(number, place, cell)
-                elif text := as_text(cell):
-                    cut += len(text) > EXCEL_CHARACTERS
-                    text = text[:EXCEL_CHARACTERS]
-                    if text.startswith("<r>"):  # xlsxwriter would take <r>...</r> for its own XML
-                        text = f" {text}"
-                    sheet.write_string(number, place, text)
-    shortened = f"Cut {count(cut, 'cell')} to Excel's {EXCEL_CHARACTERS:,} characters."
-    return [shortened] * bool(cut)
+        try:
+            cut = _fill(sheet, chain([names], rows))
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError inside
+        finally:
+            with suppress(OSError):
+                sheet.row_data_fh.close()
+    path.write_bytes(packed.getvalue())
+    if cut:
+        return [f"Cut {count(cut, 'cell')} to Excel's {limits.EXCEL_CHARACTERS:,} characters."]
+    return []
+
+
+def _fill(sheet: Any, rows: Iterable[Row]) -> int:
+    """Write text as text, never as a formula. Returns the number of cells that were too long."""
+    cut = 0
+    sheet.freeze_panes(1, 0)
+    for number, row in enumerate(rows):
+        limits.check_limit(number + 1, limits.EXCEL_ROWS, "rows for a sheet (write .csv instead)")
+        for place, cell in enumerate(row):
+            if not isinstance(cell, str | tuple):
+                sheet.write(number, place, cell)
+            elif text := as_text(cell):
+                if text.startswith("<r>"):  # xlsxwriter would take <r>...</r> for its own XML
+                    text = f" {text}"
+                cut += len(text) > limits.EXCEL_CHARACTERS
+                sheet.write_string(number, place, text[: limits.EXCEL_CHARACTERS])
+    return cut

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from sectcs.corpus.grid import Row
-from sectcs.corpus.table import FileTable
+from sectcs.readers.cells import Row
+from sectcs.readers.file_table import NO_HEADER, FileTable
 from sectcs.system.model import Model
+from sectcs.wording import count, some
 
 BATCH_ROWS, BATCH_CHARACTERS = 5_000, 2**22
+UNKNOWN = "No known term"
 
 
 def with_columns(names: list[str], added: list[str]) -> list[str]:
@@ -20,21 +22,38 @@ def with_columns(names: list[str], added: list[str]) -> list[str]:
 
 
 def verdicts(model: Model, texts: list[str]) -> Iterator[Row]:
-    """Yield each text's prediction and confidence. An empty text gets neither."""
-    labels, confidence = model.decide(model.predict_proba(texts))
-    for text, label, value in zip(texts, labels, confidence.round(4).tolist(), strict=True):
-        yield [label, value] if text else ["", ""]
+    """Yield each text's prediction and confidence. One without a known term gets neither."""
+    labels, confidence = model.classify(texts)
+    for label, value in zip(labels, confidence.round(4).tolist(), strict=True):
+        yield ["", ""] if label is None else [label, value]
 
 
 def predicted_rows(model: Model, table: FileTable) -> Iterator[Row]:
     """Yield each row of the table, followed by its prediction and confidence."""
-    rows, texts, size = [], [], 0
-    for number, row in table:
-        rows.append(row)
-        texts.append(table.text_of(number, row))
+    for batch in _batches(table):
+        texts = [text for _, _, text in batch]
+        for (number, row, text), verdict in zip(batch, verdicts(model, texts), strict=True):
+            if text and verdict[0] == "":
+                table.remark(UNKNOWN, number)
+            yield row + verdict
+
+
+def _batches(table: FileTable) -> Iterator[list[tuple[int, Row, str]]]:
+    batch, size = [], 0
+    for number, row, text in table:
+        batch.append((number, row, text))
         size += sum(map(len, row))
-        if len(rows) == BATCH_ROWS or size > BATCH_CHARACTERS:
-            yield from map(list.__add__, rows, verdicts(model, texts))
-            rows, texts, size = [], [], 0
-    if rows:
-        yield from map(list.__add__, rows, verdicts(model, texts))
+        if len(batch) == BATCH_ROWS or size > BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def describe_predictions(table: FileTable) -> list[str]:
+    """Say what was classified, once `predicted_rows` has run to its end."""
+    columns = some(map(repr, table.text))
+    done = f"Classified {count(table.rows_read, 'row')} by the text in {columns}."
+    if unknown := table.remarks.get(UNKNOWN):
+        done += f" Gave no prediction for {count(len(unknown), 'row')} with no known term."
+    return [done, *([] if table.has_names else [NO_HEADER]), *table.notes()]

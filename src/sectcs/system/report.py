@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sectcs.corpus.grid import as_text
+from sectcs.readers.cells import as_text
 from sectcs.system.assessment import Assessment
 from sectcs.system.inspection import telling_terms
 

@@ -4,22 +4,23 @@ from typing import Any
 
 import pandas as pd
 
-from sectcs.corpus.grid import count, some
 from sectcs.system.assessment import Assessment
 from sectcs.system.inspection import Inspection
 from sectcs.system.report import excerpt, ranked
+from sectcs.wording import count, some
 
 
 def table(frame: pd.DataFrame, most: int | None = None) -> str:
     """Lay out the first rows of a table, lined up for Chinese too."""
     shown = frame[:most].map(_cell)
-    with pd.option_context("display.unicode.east_asian_width", True):
+    with pd.option_context("display.unicode.east_asian_width", True, "display.max_colwidth", None):
         text = shown.to_string(index=False, float_format="{:.1f}".format)
     return text + f"\n... and {len(frame) - len(shown):,} more" * (len(frame) > len(shown))
 
 
 def _cell(value: Any) -> Any:
-    value = some(value) if isinstance(value, tuple) else value
+    if isinstance(value, tuple):  # of labels or places, which are no use cut short
+        return some(excerpt(str(item), 100) for item in value)
     return excerpt(value, 48) if isinstance(value, str) else value
 
 

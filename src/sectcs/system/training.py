@@ -12,13 +12,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sectcs.arrays import Array, Sparse
 from sectcs.base import read_counts
-from sectcs.corpus.grid import count
-from sectcs.corpus.reader import class_counts, is_multilabel
 from sectcs.evaluation.experiment import fit_on
+from sectcs.labels import as_labels, as_tuple, class_counts, is_multilabel, is_unlabelled
+from sectcs.readers.class_names import class_key
+from sectcs.readers.copies import copy_numbers
 from sectcs.system.methods import DEFAULT, MULTILABEL_DEFAULT, Recipe
 from sectcs.system.model import Model, fingerprints
 from sectcs.system.scorers import Fitted, Linear, linear_form
 from sectcs.text.vectorizer import read_texts
+from sectcs.wording import count
 
 
 def train_model(
@@ -69,18 +71,15 @@ def recipe_for(
     return recipe
 
 
-def as_tuple(label: Any) -> tuple[str, ...]:
-    """Return the classes in one label or several."""
-    return tuple(map(str, label)) if isinstance(label, tuple) else (str(label),)
-
-
 def training_rows(docs: pd.DataFrame) -> pd.DataFrame:
     """Leave out test rows, empty texts, and unlabelled copies of labelled documents."""
     docs = docs.assign(text=read_texts(docs.text))
     docs = docs[(docs.text.str.strip() != "") & (docs.get("split", "train") != "test")]
-    docs = docs[docs.label.notna() | ~docs.text.isin(docs.text[docs.label.notna()])]
+    known = ~is_unlabelled(as_labels(docs.label))
     typed = as_tuple if is_multilabel(docs.label) else str
-    docs = docs.assign(label=docs.label.astype(object).map(typed, na_action="ignore"))
+    labels = docs.label.astype(object).where(known, None).map(typed, na_action="ignore")
+    copy = copy_numbers(docs.text)
+    docs = docs.assign(label=labels)[known | ~np.isin(copy, copy[known])]
     classes = class_counts(docs.label)
     if not classes:
         raise ValueError(
@@ -104,7 +103,9 @@ def fit(docs: pd.DataFrame, recipe: Recipe) -> Model:
 
 
 def _fit(docs: pd.DataFrame, recipe: Recipe) -> Model:
-    classes, known = sorted(class_counts(docs.label)), docs.label.notna().to_numpy()
+    # Their order breaks ties, so it must not depend on how they are spelt.
+    classes = sorted(class_counts(docs.label), key=lambda name: (class_key(name), name))
+    known = docs.label.notna().to_numpy()
     about = {
         "method": recipe.method,
         "function": recipe.function,
@@ -113,6 +114,7 @@ def _fit(docs: pd.DataFrame, recipe: Recipe) -> Model:
         "labelled": int(known.sum()),
         "text": docs.attrs.get("text", []),
         "label": docs.attrs.get("label", []),
+        "reading": docs.attrs.get("reading", {}),
     }
     estimator, texts, y = recipe.estimator(), docs.text.tolist(), np.full(len(docs), None)
     multilabel = is_multilabel(docs.label)
@@ -138,6 +140,9 @@ def _fit(docs: pd.DataFrame, recipe: Recipe) -> Model:
             else:
                 fitted = Fitted([_fit_on(estimator, X, y)], len(classes))
                 scorer = _simplest(fitted, X[sample])
+            if not np.isfinite(scorer.proba(X[sample])).all():
+                given = ", ".join(recipe.parameters) or "the documents"
+                raise ValueError(f"{recipe.method} gives no probabilities here. Check {given}.")
     return Model(vectorizer, scorer, classes, about, np.unique(fingerprints(docs.text[known])))
 
 

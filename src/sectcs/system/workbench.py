@@ -11,20 +11,24 @@ from typing import Any
 import ipywidgets as w
 import pandas as pd
 
-from sectcs.corpus.formats import TABLES
-from sectcs.corpus.grid import Cell, as_text, count
-from sectcs.corpus.reader import class_counts, is_multilabel
 from sectcs.features.functions import NAMES
 from sectcs.files import atomic
+from sectcs.labels import class_counts, is_multilabel
+from sectcs.readers.cells import Cell, as_text
+from sectcs.readers.class_names import class_key
+from sectcs.readers.corpus import read_files
+from sectcs.readers.formats import TABLES
+from sectcs.readers.options import Reading
 from sectcs.system.assessment import cross_validate
 from sectcs.system.labelling import Journal, suggest
 from sectcs.system.methods import METHODS
 from sectcs.system.model import Model
-from sectcs.system.output import SUFFIXES, check_output, write_rows
+from sectcs.system.output import write_rows
+from sectcs.system.overwriting import LABELS, MODEL, check_output
 from sectcs.system.report import part
 from sectcs.system.saving import save_model
-from sectcs.system.sources import Reading
 from sectcs.system.training import describe, fit, recipe_for, training_rows
+from sectcs.wording import count
 
 
 def _field(kind: Any, name: str, width: str = "auto", **options: Any) -> Any:
@@ -34,6 +38,14 @@ def _field(kind: Any, name: str, width: str = "auto", **options: Any) -> Any:
 
 def _line(*widgets: w.Widget) -> w.HBox:
     return w.HBox(widgets, layout={"flex_flow": "row wrap"})
+
+
+def _words(typed: str) -> list[str]:
+    """Cut what was typed at spaces outside quotation marks. A backslash is part of a path."""
+    words = shlex.shlex(typed, posix=True)
+    words.whitespace_split = True
+    words.escape = words.commenters = ""
+    return list(words)
 
 
 class Workbench(w.VBox):
@@ -77,6 +89,12 @@ class Workbench(w.VBox):
             _field(w.Text, name, "14em", placeholder="automatic")
             for name in ("Text column", "Label column", "Encoding", "Sheet")
         )
+        self.label_separator, self.as_class, self.as_unlabelled = (
+            _field(w.Text, name, "18em", placeholder="if asked")
+            for name in ("Label separator", "As class", "As unlabelled")
+        )
+        self._if_asked = _line(self.label_separator, self.as_class, self.as_unlabelled)
+        self._if_asked.layout.display = "none"
         methods = [("default", ""), *zip(METHODS, METHODS, strict=True)]
         functions = [("none", ""), *zip(NAMES, NAMES, strict=True)]
         self.method = _field(w.Dropdown, "Method", "15em", options=methods)
@@ -105,6 +123,7 @@ class Workbench(w.VBox):
                 w.HTML(part("style")),
                 _line(self.corpus, self._button("Open", self.open_corpus), self.upload),
                 _line(self.text, self.label, self.encoding, self.sheet),
+                self._if_asked,
                 self.summary,
                 _line(
                     self.method,
@@ -168,11 +187,11 @@ class Workbench(w.VBox):
         if not self.corpus.value.strip():
             raise ValueError("Name a file or folder, or upload one.")
         path = Path(self.corpus.value.strip()).expanduser()
-        text, label, encoding, sheet = (
-            field.value.strip() or None
-            for field in (self.text, self.label, self.encoding, self.sheet)
-        )
-        file = Reading(text, label, encoding, sheet).corpora([path])
+        try:
+            file = read_files([path], self._reading())
+        except ValueError:
+            self._if_asked.layout.display = None
+            raise
         journal = Journal(self.folder, path, file.attrs["label"])
         entered = len(journal.read())
         self._path, self._file, self._journal, self.model = path, file, journal, None
@@ -185,10 +204,27 @@ class Workbench(w.VBox):
         self._offer()
         return f"Found {count(entered, 'label')} entered earlier." if entered else ""
 
+    def _reading(self) -> Reading:
+        """Collect the options that the messages name. Two quotation marks stand for nothing."""
+
+        def typed(field: w.Text) -> str | None:
+            value = field.value.strip()
+            return value.strip('"') if value else None
+
+        return Reading(
+            text=typed(self.text),
+            label=typed(self.label),
+            encoding=typed(self.encoding),
+            sheet=typed(self.sheet),
+            label_separator=typed(self.label_separator),
+            as_class=_words(self.as_class.value),
+            as_unlabelled=_words(self.as_unlabelled.value),
+        )
+
     def train(self) -> str:
         """Train on the file's labels and the entered ones, score, and suggest again."""
         docs = self.docs
-        given = dict(pair.partition("=")[::2] for pair in shlex.split(self.parameters.value))
+        given = dict(pair.partition("=")[::2] for pair in _words(self.parameters.value))
         recipe = recipe_for(docs, self.method.value, self.function.value or None, given)
         rows = training_rows(docs)
         self.status.value = part("message", f"Training {recipe.method}...")
@@ -218,7 +254,7 @@ class Workbench(w.VBox):
     def classify(self) -> None:
         """Show the class of the typed text, and the terms behind it."""
         model, text = self._trained(), self.typed.value
-        (label,), (confidence,) = model.decide(model.predict_proba([text]))
+        (label,), (confidence,) = model.classify([text])
         self.verdict.value = part("verdict", label, confidence, model.explain(text))
 
     def _offer(self) -> None:
@@ -251,7 +287,8 @@ class Workbench(w.VBox):
         names = tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
         self._journal.write(text, names if self._multilabel else "".join(names))
         said = f"Kept {count(len(self._journal.read()), 'entered label')}."
-        if new := [name for name in names if name not in self._classes]:
+        known = set(map(class_key, self._classes))
+        if new := [name for name in names if class_key(name) not in known]:
             said += f" {new[0]!r} is a new class."
             self._classes = sorted([*self._classes, *new])
             for row in (*self.suggested.children, *self.entered.children):
@@ -262,12 +299,14 @@ class Workbench(w.VBox):
     def save_labels(self) -> str:
         """Write the corpus with all its labels, as a file that ``sectcs train`` reads."""
         docs = self.docs
-        target = check_output(Path(self.labels_path.value), [self._path], SUFFIXES)
+        target = check_output(Path(self.labels_path.value), [self._path], LABELS)
         names = ["text", "label"] + ["split"] * bool((docs.split == "test").any())
         notes = write_rows(target, names, docs[names].astype(object).fillna("").to_numpy().tolist())
+        LABELS.record(target)
         return " ".join([f"Wrote {self.labels_path.value}.", *notes])
 
     def save_model(self) -> str:
         """Write the model, as a file that ``sectcs predict`` reads."""
-        save_model(self._trained(), check_output(Path(self.model_path.value), [self._path]))
+        model = self._trained()
+        save_model(model, check_output(Path(self.model_path.value), [self._path], MODEL))
         return f"Wrote {self.model_path.value}."

@@ -1,0 +1,105 @@
+"""Which of the labels in a corpus are one class, which are no class, and which look mistyped."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from difflib import get_close_matches
+from typing import TypeAlias
+
+from sectcs.wording import count, some
+
+Where: TypeAlias = Callable[[str], str]  # gives the file and row in which a label first stands
+
+_PLACEHOLDER = re.compile(
+    r"[(\[<]?(#?n[/.]?a\.?|nan|null|none|nil|\\n|unk(nown)?|undefined|missing|blank|empty|tbd|todo"
+    r"|(un|not|no)[-_]?(label(l?ed)?|classified|categori[sz]ed)|-1|-100|-99+|[-–—?._/*]+"
+    r"|#(ref|value|div/0|num)!|#name\?|[未待](标注|標註|标记|標記|分类|分類|知|定)|[暂暫]?[无無](标签|標籤)?|空值?)[)\]>]?"
+)
+_SIGNS = ({"-1", "1"}, {"-1", "+1"}, {"-", "+"})  # beside only its opposite, a minus is a class
+_SEPARATORS = "|;,#，、；"
+_JOINING_WORDS = "/+& "  # common inside one name too
+
+
+def class_key(name: str) -> str:
+    """Return what is left of a label without its letter case, width, spacing and ".0".
+
+    >>> {class_key(name) for name in ("Ｉ Ｔ", "it")}, class_key("1.0"), class_key("007")
+    ({'it'}, '1', '007')
+    """
+    key = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    whole = re.fullmatch(r"([-+]?\d+)\.0+", key)
+    return whole[1] if whole else key
+
+
+def spellings(counts: Counter[str], known: Collection[str] = ()) -> dict[str, str]:
+    """Map each label to its class's name: the `known` spelling, or else the most used one.
+
+    >>> spellings(Counter(["Cat", "cat", "cat", "dog"]), known=["Dog"])
+    {'Cat': 'cat', 'cat': 'cat', 'dog': 'Dog'}
+    """
+
+    def preference(name: str) -> tuple[int, bool, int, str]:
+        return -counts[name], not unicodedata.is_normalized("NFKC", name), len(name), name
+
+    chosen: dict[str, str] = {}
+    for name in (*known, *sorted(counts, key=preference)):
+        chosen.setdefault(class_key(name), name)
+    exact = set(known)  # a model may have both Cat and cat
+    return {name: name if name in exact else chosen[class_key(name)] for name in counts}
+
+
+def refuse_placeholders(counts: Counter[str], allowed: Iterable[str], where: Where) -> None:
+    """Stop at a label such as N/A, which may be a class or may mean that there is none."""
+    keys = set(map(class_key, counts))
+    settled = set(map(class_key, allowed))
+    if keys | settled in _SIGNS:
+        return
+    doubtful = [name for name in counts if class_key(name) not in settled]
+    doubtful = [name for name in doubtful if _PLACEHOLDER.fullmatch(class_key(name))]
+    if doubtful:
+        name, *others = doubtful
+        likewise = f" The same goes for {some(map(repr, others))}." if others else ""
+        raise ValueError(
+            f"{where(name)}: Is {name!r} a class? It is the label of {count(counts[name], 'row')}. "
+            f'If it means that there is no label, pass --as-unlabelled "{name}". '
+            f'If it is a class, pass --as-class "{name}".{likewise}'
+        )
+
+
+def refuse_joined(names: Collection[str], allowed: Collection[str], where: Where) -> None:
+    """Stop at a label such as "a|b", if its pieces are labels elsewhere."""
+    keys = set(map(class_key, names))
+    for mark in _SEPARATORS + _JOINING_WORDS:
+        pieces = {name: set(map(class_key, name.split(mark))) - {""} for name in names}
+        uses = Counter(piece for own in pieces.values() for piece in own)
+        for name, own in pieces.items():
+            is_shared = mark in _SEPARATORS and any(uses[piece] > 1 for piece in own)
+            if len(own) > 1 and name not in allowed and (is_shared or own <= keys):
+                raise ValueError(
+                    f"{where(name)}: Is {name!r} several labels? If so, pass "
+                    f'--label-separator "{mark}". If it is one class, pass --label-separator "".'
+                )
+
+
+def likely_typos(counts: Counter[str], where: Where, allowed: Collection[str]) -> Iterator[str]:
+    """Yield a sentence for each rare class whose name is nearly that of a commoner one."""
+    names = {class_key(name): name for name in counts}
+    rare = [key for key, name in names.items() if counts[name] <= 2 and name not in allowed]
+    if len(rare) > 200:  # then rarity says nothing
+        return
+    for key in rare:
+        name = names[key]
+        commoner = [other for other in names if counts[names[other]] >= 2 * counts[name]]
+        # "class 1" is no slip for "class 2", and one wrong character is half of a Chinese word.
+        commoner = [other for other in commoner if _numbers(other) == _numbers(key)]
+        cutoff = 0.75 if key.isascii() else 0.5
+        for other in get_close_matches(key, commoner, 1, cutoff):
+            yield (
+                f"{where(name)}: {name!r} is likely a typo for {names[other]!r}. "
+                "Until it is corrected, it is a class of its own."
+            )
+
+
+def _numbers(key: str) -> list[str]:
+    return [digits.lstrip("0") for digits in re.findall(r"\d+", key)]

@@ -1,0 +1,58 @@
+"""One file's part of a corpus, held in memory while the corpus is resolved."""
+
+from sectcs import limits
+from sectcs.readers.cells import Cell, Row, as_text, filled
+from sectcs.readers.columns import named
+from sectcs.readers.file_table import FileTable
+from sectcs.readers.label_cells import Label
+from sectcs.readers.splits import split_of
+
+
+class Part:
+    """A table's documents, as lists with an item for each."""
+
+    def __init__(self, table: FileTable) -> None:
+        self.table = table
+        self.numbers: list[int] = []  # of the rows in the file
+        self.texts: list[str] = []
+        self.rows: list[Row] = []
+        for number, row, text in table:
+            if not text and not filled(row):
+                table.remark("Left out as empty", number)
+                continue
+            self.numbers.append(number)
+            self.texts.append(text)
+            self.rows.append(row)
+            if len(self.rows) > limits.DOCUMENTS:
+                limits.check_limit(len(self.rows), limits.DOCUMENTS, f"documents in {table.name}")
+        if not self.rows:
+            raise table.error("The file holds no documents.")
+        self.columns: dict[str, list[Cell]] = {  # all but the text
+            name: [row[place] for row in self.rows]
+            for place, name in enumerate(table.names)
+            if name not in table.text
+        }
+        self.label_columns: list[str] = []
+        self.labels: list[Label] = [None] * len(self.rows)
+        self.rejected: dict[int, str] = {}  # a class that the document at this index is not in
+
+    def place(self, index: int) -> str:
+        """Say in which file and row a document is."""
+        return self.table.place(self.numbers[index])
+
+    def splits(self) -> list[str] | None:
+        """Return "train" or "test" for each document, if a column says so."""
+        for name in named(self.columns, "split"):
+            cells = self.columns[name]
+            meanings = {cell: split_of(as_text(cell)) for cell in dict.fromkeys(cells)}
+            if name in self.label_columns or not any(meanings.values()):
+                continue
+            for cell, meaning in meanings.items():
+                if meaning is None and filled([cell]):
+                    raise ValueError(
+                        f"{self.place(cells.index(cell))}: Is {cell!r} for training or for "
+                        f"testing? Change it to train or test. If {name!r} is not about that, "
+                        "give the column another name."
+                    )
+            return [meanings[cell] or "train" for cell in cells]
+        return None
