@@ -18,3 +18,11 @@ def topics():
         return sparse.csr_matrix(rng.multinomial(length, distributions[y])), y
 
     return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_receipts(tmp_path_factory):
+    """Keep the receipts of outputs out of the user's own folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield

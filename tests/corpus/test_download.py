@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 import tarfile
@@ -6,6 +7,7 @@ import threading
 import time
 import zipfile
 from dataclasses import replace
+from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -113,3 +115,24 @@ def test_offline_pip_gives_the_command_to_run_elsewhere(home, monkeypatch):
     source = replace(home.source, home=f"tiny==1.0 --hash=sha256:{'0' * 64}")
     with pytest.raises(CorpusError, match="pip download --no-deps tiny==1.0`.*SECTCS_DATA"):
         get_files(source)
+
+
+@pytest.mark.parametrize("setting", ["find-links", "index-url"])
+def test_a_source_archive_is_fetched_without_building_it(home, tmp_path, monkeypatch, setting):
+    archive = tarred(FILES | {"setup.py": b"raise SystemExit(1)"}, "tiny-1.0/")
+    (folder := tmp_path / "simple" / "tiny").mkdir(parents=True)
+    (folder / "tiny-1.0.tar.gz").write_bytes(archive)
+    (folder / "index.html").write_text('<a href="tiny-1.0.tar.gz">tiny-1.0.tar.gz</a>')
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.setenv("PIP_ONLY_BINARY", ":all:")
+    if setting == "find-links":
+        monkeypatch.setenv("PIP_NO_INDEX", "1")
+        monkeypatch.setenv("PIP_FIND_LINKS", str(folder))
+    else:
+        monkeypatch.setenv("PIP_INDEX_URL", folder.parent.as_uri())
+    source = replace(home.source, file="tiny-1.0.tar.gz", home="tiny==1.0 --hash=sha256:")
+    with pytest.raises(CorpusError, match="hash is not the expected one"):
+        get_files(replace(source, home=source.home + "0" * 64))
+    assert get_files(replace(source, home=source.home + sha256(archive).hexdigest())) == FILES

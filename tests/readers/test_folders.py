@@ -46,7 +46,7 @@ def test_a_zip_from_chinese_windows(tmp_path):
 
 def test_train_and_test_folders(tmp_path):
     names = ["test/neg/1.txt", "train/neg/2.txt", "train/pos/3.txt", "train/unsup/4.txt"]
-    docs = read_corpus(write(tmp_path, dict.fromkeys(names, "some words")))
+    docs = read_corpus(write(tmp_path, {name: f"words of {name}" for name in names}))
     assert docs.split.tolist() == ["test", "train", "train", "train"]
     assert docs.label.fillna("").tolist() == ["neg", "neg", "pos", ""]
 

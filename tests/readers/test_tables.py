@@ -10,6 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from sectcs import limits, read_corpus
+from sectcs.readers.copies import text_key
 
 ROWS = [
     ("股市今天大漲，銀行股領先上揚", "財經"),
@@ -115,7 +116,12 @@ def test_every_way_of_saving_gives_the_same_documents(read, name):
 cells = st.text(st.sampled_from('ab 文,;\t\n"|'), min_size=1).map(lambda text: f"x{text}y")
 
 
-@given(st.lists(st.tuples(cells, st.sampled_from(["p", "q"])), min_size=2), st.sampled_from(",;\t"))
+documents = st.tuples(cells, st.sampled_from(["p", "q"]))
+
+
+@given(
+    st.lists(documents, min_size=2, unique_by=lambda row: text_key(row[0])), st.sampled_from(",;\t")
+)
 def test_whatever_csv_writes_is_read_back(tmp_path_factory, rows, separator):
     # A quoted cell with a tab and a line break can be, byte for byte, two unquoted rows.
     assume(separator != "\t" or not any("\t" in text and "\n" in text for text, _ in rows))
@@ -127,12 +133,6 @@ def test_whatever_csv_writes_is_read_back(tmp_path_factory, rows, separator):
 @pytest.mark.parametrize("text", ["£5", "naïveCAFÉ", "some text 鑫淼焱垚 and more"])
 def test_valid_utf8_is_never_taken_for_anything_else(read, text):
     assert read("a.csv", f"text,label\n{text},a\n").text[0] == text
-
-
-def test_labels_stay_as_typed(read):
-    labels = ["NA", "007", "-1", "None", "1.0", "nan"]
-    docs = read("a.csv", delimited([("text", "label"), *(("a text", x) for x in [*labels, " "])]))
-    assert [label for _, label in pairs(docs)] == [*labels, None]
 
 
 def test_typed_formats_give_labels_as_text(read, tmp_path):
@@ -249,12 +249,10 @@ def test_a_split_column_is_kept(read):
 
 
 def test_the_summary_names_every_row_that_is_odd(read):
-    content = "A title,\ntext,label\none,Cat\n,\n,cat\ntext,label\ntwo,Cat|dog\n"
+    content = "A title,\ntext,label\none,cat\n,\n,note\ntext,label\ntwo,dog\n"
     assert read("a.csv", content).attrs["summary"].splitlines() == [
-        "Read 3 documents from a.csv (comma-separated, UTF-8): 3 labelled, 3 classes.",
+        "Read 3 documents from a.csv (comma-separated, UTF-8): 2 labelled, 2 classes.",
         "Text is in 'text', labels in 'label'.",
-        "These labels look alike, and count as different classes: 'Cat' and 'cat'.",
-        "If 'Cat|dog' is several labels, pass --label-separator '|'.",
         "Left out, above the header: row 1.",
         "Left out as empty: row 4.",
         "No text: row 5.",

@@ -1,3 +1,6 @@
+import json
+import sys
+
 import nbformat
 import pandas as pd
 import pytest
@@ -59,3 +62,22 @@ def test_a_rerun_writes_a_notebook_a_page_and_a_table(tmp_path):
     assert "This page is a rerun" in html
     assert f">{quoted(nbformat.read(notebook, 4))['select_chi']:.1f}<" in html
     assert any((tmp_path / "_images").glob("*.png"))
+
+
+def test_a_file_that_no_rerun_wrote_is_kept(no_kernel, tmp_path):
+    (tmp_path / "03-feature-functions.ipynb").write_text("my answers")
+    with pytest.raises(ValueError, match="03-feature-functions.ipynb exists"):
+        run.run_chapter("03", {}, tmp_path)
+
+
+def test_a_chapter_runs_in_this_python_whatever_kernel_the_user_has(tmp_path, monkeypatch):
+    (kernel := tmp_path / "kernels" / "python3").mkdir(parents=True)
+    other = {"argv": [str(tmp_path / "python")], "display_name": "Other", "language": "python"}
+    (kernel / "kernel.json").write_text(json.dumps(other))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    cell = nbformat.v4.new_code_cell("import sys; print(sys.prefix)")
+    notebook = nbformat.v4.new_notebook(
+        cells=[cell], metadata={"language_info": {"name": "python"}}
+    )
+    nbformat.write(notebook, tmp_path / "which.ipynb")
+    assert run.execute(tmp_path / "which.ipynb").cells[0].outputs[0].text.strip() == sys.prefix

@@ -188,3 +188,12 @@ def test_an_unreachable_scheduler_is_named(sweep, tmp_path):
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(OSError, match=f"No Dask scheduler answers at {address}"):
             run_sweep(sweep("grid: {size: 1}"), tmp_path / "out", scheduler=address)
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results.png", "manifest.json"])
+def test_a_file_that_no_sweep_wrote_is_kept(sweep, tmp_path, name):
+    (folder := tmp_path / "out").mkdir()
+    (folder / name).write_text("text,label\nmy work,a\n")
+    with pytest.raises(ValueError, match=f"{name} exists"):
+        run_sweep(sweep("grid: {corpus: =mine.csv}"), folder)
+    assert [path.name for path in folder.iterdir()] == [name]

@@ -2,6 +2,22 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from sectcs import cli
+
+
+@pytest.fixture
+def sectcs(capsys):
+    """Run a command line, check its exit status, and return what it printed."""
+
+    def run(line, status=0):
+        with pytest.raises(SystemExit) as exit:
+            cli.run_command(line.split())
+        printed = capsys.readouterr()
+        assert exit.value.code == status, printed.err
+        return printed
+
+    return run
+
 
 @pytest.fixture(scope="session")
 def tickets():

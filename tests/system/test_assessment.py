@@ -53,7 +53,7 @@ def test_copies_cannot_leak_across_folds():
     docs = pd.DataFrame({"text": [f"word{i}" for i in range(60)], "label": labels})
     result = cross_validate(pd.concat([docs] * 3), Recipe("NB"))
     assert len(result.rows) == 60 and result.scores.value["accuracy"] < 70
-    assert result.notes == ["Left out 120 repeats of earlier documents."]
+    assert result.notes[0] == "Left out 120 repeats of earlier documents."
 
 
 def test_only_labelled_rows_are_scored_and_a_lone_label_is_not(tickets):
@@ -64,10 +64,14 @@ def test_only_labelled_rows_are_scored_and_a_lone_label_is_not(tickets):
     assert "1 class with only one" in result.notes[0]
 
 
-def test_evaluation_warns_of_training_documents_and_unknown_classes(tickets):
+def test_evaluation_leaves_out_training_documents_and_names_unknown_classes(tickets):
     model, docs = train_model(tickets(30), "NB"), tickets(40)
     docs.loc[39, "label"] = "new"
-    unknown, seen = evaluate(model, docs).notes
-    assert unknown.endswith("new.") and "trained on 30 of these 40" in seen
+    result = evaluate(model, docs)
+    assert result.rows.text.tolist() == docs.text[30:].tolist()
+    unknown, seen = result.notes
+    assert unknown.endswith("new.") and "Left out 30 documents" in seen
+    with pytest.raises(ValueError, match="trained on every one"):
+        evaluate(model, docs[:30])
     with pytest.raises(ValueError, match=r"labels \(1\) are not the model's"):
         evaluate(model, docs.assign(label="1"))

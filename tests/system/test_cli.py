@@ -10,7 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 from selectolax.lexbor import LexborHTMLParser
 
-from sectcs import cli, limits, read_corpus
+from sectcs import limits, read_corpus
 from sectcs.readers.options import Reading
 from sectcs.readers.text_columns import open_tables
 from sectcs.system import predicting
@@ -31,18 +31,6 @@ def folder(tmp_path, monkeypatch, tickets, model):
     tickets(labelled=15).drop(columns="split").to_csv("docs.csv", index=False)
     Path("new.csv").write_text('id,text\n007,=1+1 发票\n2,\n3,"late\nparcel"\n', encoding="utf-8")
     save_model(model, "model")
-
-
-@pytest.fixture
-def sectcs(capsys):
-    def run(line, status=0):
-        with pytest.raises(SystemExit) as exit:
-            cli.run_command(line.split())
-        printed = capsys.readouterr()
-        assert exit.value.code == status, printed.err
-        return printed
-
-    return run
 
 
 def rows(text):
@@ -154,7 +142,8 @@ def test_several_labels_from_training_to_report(sectcs, tickets):
     sectcs("predict tags new.csv -o out.jsonl")
     last = json.loads(Path("out.jsonl").read_text(encoding="utf-8").splitlines()[-1])
     assert last["prediction"] == ["shipping", "urgent"]
-    assert "micro-F1" in sectcs("evaluate tags tags.txt").out
+    tickets(9, seed=4).to_csv("test.csv")
+    assert "micro-F1" in sectcs("evaluate tags test.csv").out
     assert "exact match" in sectcs("compare tags.txt --folds 2").out
 
 
@@ -197,7 +186,7 @@ def test_a_sweep_with_a_failed_run_exits_with_1(sectcs, monkeypatch):
         ("predict new.csv model", "not a sectcs model"),
         ("predict model new.csv -o new.csv", "is an input"),
         ("predict model new.csv -o out.doc", "must end in"),
-        ("predict model late.csv -o one.csv", "Row 602 has 3 cells"),
+        ("predict model late.csv -o one.csv --force", "Row 602 has 3 cells"),
         ("evaluate model new.csv", "No document has a label"),
         ("compare one.csv", "one class"),
         ("suggest model one.csv", "nothing to suggest"),

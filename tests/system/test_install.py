@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
@@ -33,16 +34,21 @@ def repository(tmp_path_factory):
     return copy
 
 
+def new_environment(folder):
+    """Make an empty environment, and return its Python."""
+    builder = venv.EnvBuilder()
+    builder.create(folder)
+    return builder.ensure_directories(folder).env_exe
+
+
 def install(requirement, folder):
     """Install into a new environment that borrows this one's dependencies, but not its sectcs."""
-    venv.create(folder)
+    python = new_environment(folder)
     paths = sysconfig.get_paths("venv", {"base": str(folder), "platbase": str(folder)})
-    scripts = Path(paths["scripts"])
-    python = shutil.which("python", path=scripts)
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", requirement)
     Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-c", "import sectcs; print(sectcs.__file__)").startswith(paths["purelib"])
-    return shutil.which("sectcs", path=scripts)
+    return shutil.which("sectcs", path=paths["scripts"])
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
@@ -60,3 +66,27 @@ def test_installed_outside_the_checkout(source, repository, tickets, tmp_path):
     written = run(sectcs, *rerun.split(), cwd=tmp_path).split()
     assert [Path(name).suffix for name in written] == [".ipynb", ".html", ".csv"]
     assert "This page is a rerun" in (tmp_path / written[1]).read_text(encoding="utf-8")
+
+
+def test_the_lowest_allowed_versions_run_the_main_commands(repository, tickets, tmp_path):
+    project = tomllib.loads((repository / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    lowest = [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+    python = new_environment(tmp_path / "environment")
+    options = ["--no-compile", "--prefer-binary"]
+    run(sys.executable, "-m", "pip", "--python", python, "install", *options, repository, *lowest)
+
+    def sectcs(line):
+        return run(python, "-m", "sectcs", *line.split(), cwd=tmp_path)
+
+    docs = tickets(150, labelled=90)
+    docs.assign(text="<p>" + docs.text + "</p>").to_csv(tmp_path / "docs.csv", encoding="gbk")
+    assert "predict" in sectcs("--help")
+    assert "billing" in sectcs("inspect docs.csv")
+    sectcs("train docs.csv -p text.stem true -o model")
+    sectcs("suggest model docs.csv -o next.xlsx")
+    sectcs("train docs.csv next.xlsx --method knn -o model")
+    tickets(30, seed=1).to_parquet(tmp_path / "test.parquet")
+    assert sectcs("predict model test.parquet").count("\n") == 31
+    assert "On 30 documents" in sectcs("evaluate model test.parquet")
+    assert "NB" in sectcs("compare docs.csv --method nb")
+    assert ".html" in sectcs("run 03 -p corpus docs.csv -p chinese_corpus docs.csv -p draws 2")

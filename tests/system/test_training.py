@@ -110,3 +110,17 @@ def test_bad_recipes_and_corpora_say_why(tickets):
             train_model(tickets(), *arguments)
     with pytest.raises(ValueError, match="one class, 'a'"):
         train_model(pd.DataFrame({"text": ["x y", "y z", ""], "label": ["a", "a", "b"]}))
+
+
+def test_lsi_works_with_fewer_terms_than_dimensions(tickets):
+    assert train_model(tickets(), "LSI").predict(["refund my card"]).tolist() == ["billing"]
+
+
+def test_bernoulli_without_smoothing_is_refused(tickets):
+    with pytest.raises(ValueError, match="alpha must be above 0: without smoothing"):
+        train_model(tickets(), "Bernoulli NB", None, {"alpha": "0"})
+
+
+def test_a_blank_label_is_no_class(tickets):
+    model = train_model(tickets(labelled=9).fillna(""), "NB")
+    assert model.classes == ["billing", "shipping", "tech"] and model.about["labelled"] == 9

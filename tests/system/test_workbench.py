@@ -81,6 +81,29 @@ def test_problems_are_shown_and_the_corpus_is_safe(tickets):
         bench.save_labels()
 
 
+def test_saving_keeps_files_that_hold_other_work(tickets):
+    tickets().to_csv("docs.csv", index=False)
+    bench = Workbench("docs.csv")
+    bench.save_labels(), bench.save_labels()
+    with Path(bench.labels_path.value).open("a") as file:
+        file.write("added by hand,tech\n")
+    with pytest.raises(ValueError, match="exists"):
+        bench.save_labels()
+
+
+def test_what_reading_asks_can_be_answered(tickets):
+    tickets(labelled=9).fillna("N/A").to_csv("docs.csv", index=False)
+    bench = Workbench("docs.csv")
+    assert "--as-unlabelled" in bench.status.value
+    bench.as_unlabelled.value = "N/A"
+    bench.open_corpus()
+    entries(bench.suggested)[0].value = "TECH"
+    assert bench.docs.label.value_counts().to_dict() == {"tech": 4, "billing": 3, "shipping": 3}
+    bench.parameters.value = r"text.stop_words=C:\data\words.txt"
+    with pytest.raises(ValueError, match=r"C:\\data\\words.txt"):
+        bench.train()
+
+
 @pytest.fixture
 def lab(tmp_path):
     """Start JupyterLab on a free local port, and return the address of a notebook in it."""

@@ -9,6 +9,7 @@ import chardet
 
 ENCODINGS = ("gb18030", "big5", "cp1252", "cp949", "cp932")  # GB18030 includes GBK
 ADVICE = "Pass --encoding, such as utf-8, gb18030 or big5."
+_ASCII = bytes(range(128))
 _NAMES = {"cp950": "Big5", "cp1252": "Windows-1252"}
 _CHINESE_RUN = re.compile(rb"(?:[\xb0-\xfe][\xa1-\xfe]){3}")  # no Western word looks like this
 
@@ -30,10 +31,15 @@ def unicode_encoding(data: bytes) -> str | None:
     """Return UTF-8 or UTF-16 if `data` can only be that, with or without a little damage."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    text = data.decode("utf-8", "replace")
-    misfits = text.count("\ufffd") - data.count("\ufffd".encode())
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf-8"
+    if data.isascii():
+        return None
+    sample = data.lstrip(_ASCII)[:400]
+    text, _ = codecs.utf_8_decode(sample, "replace")  # which allows for a cut last character
+    misfits = text.count("\ufffd") - sample.count("\ufffd".encode())
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return "utf-8" if data.startswith(codecs.BOM_UTF8) or beyond_ascii > 3 * misfits else None
+    return "utf-8" if beyond_ascii > 3 * misfits else None
 
 
 def find_encoding(data: bytes, given: str | None = None) -> str:

@@ -91,14 +91,19 @@ def likely_typos(counts: Counter[str], where: Where, allowed: Collection[str]) -
     for key in rare:
         name = names[key]
         commoner = [other for other in names if counts[names[other]] >= 2 * counts[name]]
-        # "class 1" is no slip for "class 2", and one wrong character is half of a Chinese word.
-        commoner = [other for other in commoner if _numbers(other) == _numbers(key)]
-        cutoff = 0.75 if key.isascii() else 0.5
-        for other in get_close_matches(key, commoner, 1, cutoff):
+        commoner = [other for other in commoner if _could_slip(key, other, counts[name])]
+        for other in get_close_matches(key, commoner, 1, 0.75 if key.isascii() else 0.5):
             yield (
                 f"{where(name)}: {name!r} is likely a typo for {names[other]!r}. "
                 "Until it is corrected, it is a class of its own."
             )
+
+
+def _could_slip(typed: str, meant: str, times: int) -> bool:
+    """Rule out names that are alike by design, such as "class 1" and "class 2"."""
+    if len(typed) == 2:  # one wrong character is half of a Chinese word, so ask for more
+        return times == 1 and len(meant) == 2 and (typed[0] == meant[0] or typed[1] == meant[1])
+    return _numbers(typed) == _numbers(meant)
 
 
 def _numbers(key: str) -> list[str]:

@@ -13,7 +13,7 @@ from sectcs.readers.parts import Part
 
 def text_key(text: str) -> str:
     """Return what two copies of a document share: everything but white space."""
-    return "".join(text.split())
+    return "".join(text.replace(" ", "").split())  # replace does most of it, and is quicker
 
 
 def copy_numbers(texts: Iterable[str]) -> Array:

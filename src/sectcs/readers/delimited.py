@@ -60,6 +60,8 @@ def _csv_rows(lines: Iterable[str], separator: str, quoting: bool, **options: An
     start = 1
     try:
         for row in reader:
+            if "'" in "".join(row):
+                row = list(map(restored, row))
             yield [] if len(row) == 1 and row[0].isspace() else row
             start = reader.line_num + 1
     except csv.Error:
@@ -77,8 +79,7 @@ def read_delimited(lines: Lines, separator: str) -> Grid:
 
     def rows() -> Rows:
         with closing(lines()) as source:
-            for row in _csv_rows(source, separator, quoting, strict=True, skipinitialspace=spaced):
-                yield list(map(restored, row)) if "'" in "".join(row) else row
+            yield from _csv_rows(source, separator, quoting, strict=True, skipinitialspace=spaced)
 
     kind = f"{SEPARATORS.get(separator, separator)}-separated"
     return Grid(kind, rows, separator=f"{separator} " if spaced else separator)

@@ -116,11 +116,12 @@ class FileTable:
         return found if len(found) == len(asked) else []
 
     def sample(self) -> dict[str, list[Cell]]:
-        """Return the top of each column, to see what it holds."""
+        """Return the top of each column that may hold the text."""
         rows = [row for row in self.top[self.start :] if len(row) > 1]
         return {
             name: [row[place] for row in rows if place < len(row)]
             for place, name in enumerate(self.names)
+            if name not in (self.grid.labels or ())
         }
 
     def __iter__(self) -> Iterator[tuple[int, Row, str]]:

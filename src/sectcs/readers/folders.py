@@ -2,10 +2,11 @@
 
 import io
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from sectcs import limits
 from sectcs.corpus.archives import members
@@ -49,10 +50,10 @@ def files_in(path: Path) -> tuple[dict[str, Opener], list[str]]:
         spelling = "gb18030"
 
     def spelt(name: str) -> str:
-        return str(PurePosixPath(raw[name].decode(spelling, "replace").replace("\\", "/")))
+        return posixpath.normpath(raw[name].decode(spelling, "replace").replace("\\", "/"))
 
-    files = {spelt(name): files[name] for name in sorted(files, key=spelt)}
-    return files, sorted(map(spelt, skipped))
+    files = {spelt(name): file for name, file in files.items()}
+    return dict(sorted(files.items())), sorted(map(spelt, skipped))
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -78,10 +79,10 @@ def read_documents(files: dict[str, Opener], given: str | None) -> Grid:
 
     def content(name: str) -> bytes:
         with files[name]() as file:
-            data = file.read(limits.DOCUMENT_BYTES + 1)
             size = file.seek(0, os.SEEK_END)
-        limits.check_limit(size, limits.DOCUMENT_BYTES, f"bytes in {name}")
-        return data
+            limits.check_limit(size, limits.DOCUMENT_BYTES, f"bytes in {name}")
+            file.seek(0)
+            return file.read()
 
     # One short file says too little, so those that are not Unicode are judged together.
     sample = [content(name) for name in list(files)[:: len(files) // 200 + 1]]

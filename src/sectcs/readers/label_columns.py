@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from sectcs.readers import prodigy
-from sectcs.readers.cells import values_in
+from sectcs.readers.cells import Cell, values_in
 from sectcs.readers.class_names import class_key
 from sectcs.readers.columns import choose_with, could_be_labels, fold, holds_marks, named, role
 from sectcs.readers.label_cells import CellError, labels_in
@@ -44,12 +44,17 @@ def choose_label_columns(
         return known
     _check_asked(parts, asked)
     offers = [(part, *_offer(part, asked, precedent)) for part in parts]
+    offers.sort(key=lambda offer: len(offer[2]) != 1)  # a file that offers one column goes first
     for level in Evidence:
         group = [(part, columns) for part, evidence, columns in offers if evidence is level]
         for part, columns in group:
             if level is not Evidence.NAMED:
-                columns = _sift(part, level, columns, known, guess, ask=not asked)
-            part.label_columns = _one_choice(part, columns)
+                columns = _as_in_others(part, parts, known) or _sift(
+                    part, level, columns, known, guess, ask=not asked
+                )
+            if columns not in (part.table.find(asked), list(precedent.label)):
+                _check_one_choice(part, columns)
+            part.label_columns = columns
         if level is Evidence.GUESSED:
             _check_guesses_agree([part for part, _ in group if part.label_columns])
         for part, _ in group:
@@ -72,10 +77,10 @@ def _offer(part: Part, asked: list[str], precedent: Precedent) -> tuple[Evidence
     table, columns = part.table, part.columns
     usual = [name for name in precedent.label if table.has_names and name in columns]
     by_name = named(columns, "label")
+    if {"annotator", "annotation_id"} <= columns.keys():  # Label Studio, whose names are free
+        by_name = by_name or [name for name in columns if _holds_choices(columns[name])]
     if found := table.find(asked) or prodigy.label_columns(part)[:1]:
         return Evidence.NAMED, found
-    if "_task_hash" in columns and prodigy.TICKED in columns:  # a sheet made from Prodigy's rows
-        return Evidence.NAMED, [prodigy.TICKED]
     if usual and len(usual) == len(precedent.label):
         return Evidence.NAMED, usual
     if table.grid.labels is not None:
@@ -96,6 +101,19 @@ def _offer(part: Part, asked: list[str], precedent: Precedent) -> tuple[Evidence
         return Evidence.LIKELY, list(columns) if is_one_class else repeating
     # A column without a heading is more often overflow than labels.
     return Evidence.GUESSED, [name for name in repeating if name not in table.unnamed] or repeating
+
+
+def _holds_choices(cells: list[Cell]) -> bool:
+    return any(value.startswith('{"choices":') for value in values_in(cells))
+
+
+def _as_in_others(part: Part, parts: list[Part], known: Known) -> list[str]:
+    """Return the label columns of another file, if this one has them too."""
+    for other in parts:
+        names = set(other.label_columns)
+        if names and names <= part.columns.keys() - part.table.unnamed - known.beside:
+            return other.label_columns
+    return []
 
 
 def _sift(
@@ -135,16 +153,13 @@ def _are_marks(part: Part, columns: list[str]) -> bool:
     return len(columns) > 1 and all(holds_marks(part.columns[name]) for name in columns)
 
 
-def _one_choice(part: Part, columns: list[str]) -> list[str]:
+def _check_one_choice(part: Part, columns: list[str]) -> None:
     """Accept one column, or a column of 0 and 1 for each class."""
-    is_blank = [not any(part.columns[name]) for name in columns]
-    marks = [name for name, blank in zip(columns, is_blank, strict=True) if not blank]
-    if len(columns) < 2 or all(holds_marks(part.columns[name]) for name in marks):
-        return columns
+    if len(columns) < 2 or _are_marks(part, columns):
+        return
     raise part.table.error(
         f"Which column holds the labels? {choose_with('--label', part.columns)} "
-        "Or name that column 'label'. Several must each hold 0 or 1. "
-        'If there are no labels, pass --label "".'
+        """Or name that column 'label'. If there are no labels, pass --label ""."""
     )
 
 

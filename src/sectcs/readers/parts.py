@@ -23,7 +23,7 @@ class Part:
             self.numbers.append(number)
             self.texts.append(text)
             self.rows.append(row)
-            if len(self.rows) > limits.DOCUMENTS:
+            if number > limits.DOCUMENTS:
                 limits.check_limit(len(self.rows), limits.DOCUMENTS, f"documents in {table.name}")
         if not self.rows:
             raise table.error("The file holds no documents.")

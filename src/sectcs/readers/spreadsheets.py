@@ -17,16 +17,11 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 def read_spreadsheet(open_bytes: Opener, asked: str | None) -> Grid:
     """Read the only sheet, or else the one that was `asked` for, or the only one with texts."""
-    from python_calamine import MergedCellsNotSupported
-
-    sheets = _sheets(open_bytes, asked)
+    is_open_document = _check_open_document(open_bytes)
+    sheets = _sheets(open_bytes, asked, merged=not is_open_document)
     sheet = _choose(sheets, asked)
     cells = sheet.to_python(skip_empty_area=False)
-    try:
-        merged = sheet.merged_cell_ranges or []
-    except MergedCellsNotSupported:
-        _refuse_merged_rows(open_bytes)
-        merged = []
+    merged = [] if is_open_document else sheet.merged_cell_ranges or []
     for (top, left), (bottom, right) in merged:
         if left == right:  # one label for several rows
             for row in cells[top + 1 : bottom + 1]:
@@ -41,21 +36,21 @@ def read_spreadsheet(open_bytes: Opener, asked: str | None) -> Grid:
     return grid
 
 
-def _sheets(open_bytes: Opener, asked: str | None) -> list["CalamineSheet"]:
+def _sheets(open_bytes: Opener, asked: str | None, merged: bool) -> list["CalamineSheet"]:
     """Return the sheets that hold anything. A hidden one must be asked for."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
         with open_bytes() as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = [
-                book.get_sheet_by_name(about.name, load_merged_cells=True)
+                book.get_sheet_by_name(about.name, load_merged_cells=merged)
                 for about in book.sheets_metadata
                 if about.typ == SheetTypeEnum.WorkSheet
                 and (about.visible == SheetVisibleEnum.Visible or about.name == asked)
             ]
     except CalamineError as error:
         raise ValueError(
-            f"This is not a readable spreadsheet: {error}. If it is text, name it .csv."
+            f"This is not a readable spreadsheet ({error}). If it is text, name it .csv."
         ) from None
     return [sheet for sheet in sheets if sheet.height]
 
@@ -81,9 +76,14 @@ def _has_text_column(sheet: "CalamineSheet") -> bool:
     return any(role(str(cell), exactly=True) == "text" for row in top for cell in row)
 
 
-def _refuse_merged_rows(open_bytes: Opener) -> None:
-    """Stop rather than lose the labels of merged cells, which calamine cannot see in .ods."""
-    with open_bytes() as file, zipfile.ZipFile(file) as book:
-        content = book.read("content.xml") if "content.xml" in book.namelist() else b""
-    if re.search(rb'number-rows-spanned="(?!1")', content):
-        raise ValueError("Cells are merged down a column. Unmerge them, or save it as .xlsx.")
+def _check_open_document(open_bytes: Opener) -> bool:
+    """Tell whether a workbook is .ods. calamine sees no merged cells there, so stop at any."""
+    with open_bytes() as file:
+        if not zipfile.is_zipfile(file):
+            return False
+        with zipfile.ZipFile(file) as book:
+            if "content.xml" not in book.namelist():
+                return False
+            if re.search(rb'number-rows-spanned="(?!1")', book.read("content.xml")):
+                raise ValueError("Cells are merged down a column. Save the workbook as .xlsx.")
+    return True

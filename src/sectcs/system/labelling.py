@@ -59,9 +59,11 @@ def suggestion_sheet(
     if not table.has_names:
         renamed = dict(zip(label, ["label"], strict=False)) | {table.text[0]: "text"}
         names = [renamed.get(name, name) for name in names]
-    # A placeholder or a rejected label is no part of the blank to fill in.
+    # What a labelling tool wrote has its own meaning, so the new labels get their own column.
+    is_export = table.grid.labels is not None or bool(prodigy.label_columns(part))
+    blank = ["label"] if is_export or not label else []
+    # A placeholder, or a label that was rejected, must not come back as an answer.
     emptied = [*label, "answer"] if prodigy.label_columns(part) else label
-    blank = [] if label else ["label"]
     guess = ["prediction", "confidence"] if model else []
     rows = []
     for index, *guesses in chosen[guess].itertuples():
