@@ -219,9 +219,10 @@ def evaluate(
     )
     with _busy("Classifying"):
         docs = read_files([file], reading, precedent_of(model))
-        result = assessment.evaluate(model, docs)
+        new, left_out = assessment.unseen(model, docs)
+        result = assessment.evaluate(model, new)
     say(docs.attrs["summary"])
-    say(terminal.assessment(result), *result.notes, result=True)
+    say(terminal.assessment(result), *left_out, *result.notes, result=True)
 
 
 @app.command()

@@ -109,3 +109,9 @@ def test_prodigy_choices(labels):
         for text, ticked in RIGHT.items()
     ]
     assert labels({"a.jsonl": jsonl(*records)}) == RIGHT
+
+
+def test_prodigy_answers_about_spans_are_no_labels(labels):
+    records = [{"text": f"no {i}", "_input_hash": i, "answer": "accept"} for i in range(4)]
+    records[0]["answer"] = "reject"
+    assert set(labels({"a.jsonl": jsonl(*records)}).values()) == {None}

@@ -76,6 +76,11 @@ def test_a_likely_typo_is_named(corpus, right, typo):
     assert summary.count("typo") == 1
 
 
+def test_classes_that_look_alike_are_named(corpus):
+    summary = corpus(table("007", "7", "top-up", "top_up")).attrs["summary"]
+    assert "row 3: '7' looks like '007'" in summary and "'top_up' looks like 'top-up'" in summary
+
+
 def test_numbered_classes_are_no_typos(corpus):
     assert "typo" not in corpus(table("level 1", "level 1", "level 1", "level 2")).attrs["summary"]
 
@@ -116,6 +121,10 @@ def test_lists_of_0_and_1_name_classes_by_position(read):
 
 def test_an_object_of_0_and_1_names_its_classes(read):
     assert read(lines({"a": 1, "b": 0}, {"a": 0.0, "b": 1.0})) == ["a", "b"]
+    records = [
+        {"text": f"no {i}", "cats": {"a": i % 2, "b": 1 - i % 2}, "via": "xxy"[i]} for i in range(3)
+    ]
+    assert read({"a.json": json.dumps(records)}) == ["b", "a", "b"]
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,8 @@ def test_test_rows_stay_test_rows_beside_other_words(corpus):
         assert docs.split.tolist() == ["train", "test", "test", "train"]
     with pytest.raises(ValueError, match="a.csv row 4: Is 'tset' for training or for testing"):
         corpus({"a.csv": content.format("tset")})
+    other_name = "text,label,usage\na b,x,train\nc d,y,test\n"
+    assert corpus({"a.csv": other_name}).split.tolist() == ["train", "test"]
 
 
 def test_an_odd_folder_beside_train_and_test_stops(tmp_path):
@@ -58,7 +60,10 @@ def test_an_odd_folder_beside_train_and_test_stops(tmp_path):
         (f"text,label\n{ROWS}合计：,共3条\n", "Left out as a total: row 5"),
         (f"text,label\n文本,类别\n{ROWS}", "part of the header: row 2"),
         (f"text,label\nstring,discrete\n{ROWS}", "part of the header: row 2"),
-        (f"text,label\nstring,d\nmeta include=True,class\n\n{ROWS}", "header: rows 2, 3"),
+        (
+            f"text,label\nstring,billing tech\nmeta include=True,class\n\n{ROWS}",
+            "header: rows 2, 3",
+        ),
     ],
 )
 def test_a_total_or_a_second_header_is_left_out_and_listed(corpus, labels, content, note):
@@ -66,9 +71,11 @@ def test_a_total_or_a_second_header_is_left_out_and_listed(corpus, labels, conte
     assert note in corpus({"a.csv": content}).attrs["summary"]
 
 
-def test_a_closing_figure_under_an_unknown_word_stops(labels):
+def test_an_unknown_kind_of_total_or_heading_stops(labels):
     with pytest.raises(ValueError, match="a.csv row 5: Is '3' a class"):
         labels({"a.csv": f"text,label\n{ROWS}Gesamt,3\n"})
+    with pytest.raises(ValueError, match="a.csv row 2: Is 'One of our teams, by name' a class"):
+        labels({"a.csv": f'text,label\nWhat was said,"One of our teams, by name"\n{ROWS}'})
 
 
 @pytest.mark.parametrize("merged", [True, False])

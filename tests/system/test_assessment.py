@@ -5,7 +5,7 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from sectcs.system.assessment import Assessment, cross_validate, evaluate, wilson
+from sectcs.system.assessment import Assessment, cross_validate, evaluate, unseen, wilson
 from sectcs.system.methods import Recipe
 from sectcs.system.training import train_model
 
@@ -67,11 +67,10 @@ def test_only_labelled_rows_are_scored_and_a_lone_label_is_not(tickets):
 def test_evaluation_leaves_out_training_documents_and_names_unknown_classes(tickets):
     model, docs = train_model(tickets(30), "NB"), tickets(40)
     docs.loc[39, "label"] = "new"
-    result = evaluate(model, docs)
-    assert result.rows.text.tolist() == docs.text[30:].tolist()
-    unknown, seen = result.notes
-    assert unknown.endswith("new.") and "Left out 30 documents" in seen
+    new, notes = unseen(model, docs)
+    assert new.text.tolist() == docs.text[30:].tolist() and "Left out 30 documents" in notes[0]
+    assert evaluate(model, new).notes[0].endswith("new.")
     with pytest.raises(ValueError, match="trained on every one"):
-        evaluate(model, docs[:30])
+        unseen(model, docs[:30])
     with pytest.raises(ValueError, match=r"labels \(1\) are not the model's"):
         evaluate(model, docs.assign(label="1"))

@@ -28,7 +28,9 @@ def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> 
 
 
 def unicode_encoding(data: bytes) -> str | None:
-    """Return UTF-8 or UTF-16 if `data` can only be that, with or without a little damage."""
+    """Return the form of Unicode that `data` can only be, with or without a little damage."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     if data.startswith(codecs.BOM_UTF8):

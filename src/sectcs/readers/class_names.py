@@ -108,3 +108,12 @@ def _could_slip(typed: str, meant: str, times: int) -> bool:
 
 def _numbers(key: str) -> list[str]:
     return [digits.lstrip("0") for digits in re.findall(r"\d+", key)]
+
+
+def look_alikes(names: Iterable[str], where: Where) -> Iterator[str]:
+    """Yield a sentence for each class that differs from another in hyphens or leading zeros."""
+    first: dict[str, str] = {}
+    for name in names:
+        loose = re.sub(r"^0+(?=\d)|(?<=\D)[-_](?=\D)", "", class_key(name))
+        if first.setdefault(loose, name) != name:
+            yield f"{where(name)}: {name!r} looks like {first[loose]!r}, but is another class."

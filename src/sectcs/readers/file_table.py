@@ -185,7 +185,11 @@ class FileTable:
     def _text_of(self, number: int, row: Row, places: list[int]) -> str:
         text = row[places[0]]
         if len(places) > 1 or not isinstance(text, str):
-            cells = (row[place] for place in places)
+            cells = [row[place] for place in places]
+            if any(cell[0].startswith('{"') for cell in cells if isinstance(cell, tuple) and cell):
+                raise ValueError(
+                    f"The text in row {number} is a list of objects. Make it a string."
+                )
             text = "\n".join(cell if isinstance(cell, str) else " ".join(cell) for cell in cells)
         text = text.strip()
         if 4 * len(text) > limits.DOCUMENT_BYTES:

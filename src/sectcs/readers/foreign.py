@@ -55,10 +55,13 @@ def refuse_text(head: list[str]) -> None:
 
 
 def refuse_odd_separator(head: list[str]) -> None:
-    """Stop if one run of signs cuts every line equally often, as in Toutiao's headlines."""
-    inner = [line.strip()[1:] for line in head]
-    for mark in set(_ODD_SEPARATOR.findall(inner[0])):
-        if len(inner) > 2 and len({line.count(mark) for line in inner}) == 1:
+    """Stop if one run of signs cuts the lines into columns, as in Toutiao's headlines."""
+    for mark in set(_ODD_SEPARATOR.findall(head[0])):
+        rows = [line.strip().split(mark) for line in head]
+        if len(set(map(len, rows))) > 1:
+            continue
+        has_labels = any(1 < len(set(column)) < len(rows) for column in zip(*rows, strict=True))
+        if has_labels or mark == "_!_":
             whose = ", as in Toutiao's format" if mark == "_!_" else ""
             raise ValueError(
                 f"Its cells are set off by {mark!r}{whose}, which is not read. "

@@ -81,9 +81,12 @@ def further_header_rows(header: Row, below: list[Row]) -> int:
     if not below or filled(header) < 2:
         return 0
     values = values_in(below[0])
+    flags = values_in(below[1]) if len(below) > 1 else []
+    has_flags = bool(flags) and all(map(_ORANGE_FLAGS.fullmatch, flags))
+    if has_flags and any(map(_TYPE.fullmatch, values)):
+        return 2
     if len(values) > 1 and all(map(_TYPE.fullmatch, values)):
-        flags = values_in(below[1]) if len(below) > 1 else []
-        return 2 if flags and all(map(_ORANGE_FLAGS.fullmatch, flags)) else 1
+        return 1
     if names_in(below[0]) >= 2 and all(map(role, values)) and below[0] != header:
         return 1
     return int(_is_sub_heading(header, below[0]))

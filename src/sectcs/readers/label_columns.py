@@ -87,6 +87,8 @@ def _offer(part: Part, asked: list[str], precedent: Precedent) -> tuple[Evidence
         return Evidence.NAMED, table.grid.labels
     if by_name and fold(by_name[0]) == "label":
         return Evidence.NAMED, by_name
+    if prodigy.HASH in columns:  # its answers are about something else, such as spans
+        return Evidence.NAMED, []
     # A column such as "is_target" may be one of several that hold 0 and 1.
     is_one_mark = len(by_name) == 1 and holds_marks(columns[by_name[0]])
     if by_name and not (is_one_mark and not role(by_name[0], exactly=True)):
@@ -96,6 +98,9 @@ def _offer(part: Part, asked: list[str], precedent: Precedent) -> tuple[Evidence
         for name, cells in columns.items()
         if role(name) not in ("other", "split") and (could_be_labels(cells) or holds_marks(cells))
     ]
+    inner = [name for name in columns if role(name.partition(".")[0], exactly=True) == "label"]
+    if inner:  # the fields of an object, such as "cats.sport"
+        return Evidence.LIKELY, [name for name in inner if name in repeating]
     if not table.has_names:
         is_one_class = len(columns) == 1 and len(set(values_in(*columns.values()))) == 1
         return Evidence.LIKELY, list(columns) if is_one_class else repeating

@@ -2,7 +2,7 @@
 
 from sectcs import limits
 from sectcs.readers.cells import Cell, Row, as_text, filled
-from sectcs.readers.columns import named
+from sectcs.readers.columns import fold, role
 from sectcs.readers.file_table import FileTable
 from sectcs.readers.label_cells import Label
 from sectcs.readers.splits import split_of
@@ -42,11 +42,10 @@ class Part:
 
     def splits(self) -> list[str] | None:
         """Return "train" or "test" for each document, if a column says so."""
-        for name in named(self.columns, "split"):
-            cells = self.columns[name]
-            meanings = {cell: split_of(as_text(cell)) for cell in dict.fromkeys(cells)}
-            if name in self.label_columns or not any(meanings.values()):
+        for name, cells in self.columns.items():
+            if name in self.label_columns or not _gives_splits(name, cells):
                 continue
+            meanings = {cell: split_of(as_text(cell)) for cell in dict.fromkeys(cells)}
             for cell, meaning in meanings.items():
                 if meaning is None and filled([cell]):
                     raise ValueError(
@@ -56,3 +55,13 @@ class Part:
                     )
             return [meanings[cell] or "train" for cell in cells]
         return None
+
+
+def _gives_splits(name: str, cells: list[Cell]) -> bool:
+    """Know the column by its name, or by its saying train and test and nothing else."""
+    if fold(name) == "split":
+        return any(cells)
+    if role(name) == "split":
+        return any(split_of(as_text(cell)) for cell in set(cells))
+    words = ("train", "test")
+    return cells[0] in words and set(cells) == set(words)

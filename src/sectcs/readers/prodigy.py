@@ -5,6 +5,7 @@ from sectcs.readers.label_cells import Label
 from sectcs.readers.parts import Part
 
 ANSWERS = {"accept", "reject", "ignore"}
+HASH = "_input_hash"  # which Prodigy adds to every row
 TICKED, ASKED = "accept", "label"  # the options that were chosen; one label to say yes or no to
 
 

@@ -1,5 +1,6 @@
 """Giving every document of a corpus its label, once the label columns are chosen."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from functools import partial
@@ -7,12 +8,12 @@ from functools import partial
 from sectcs import limits
 from sectcs.readers import class_names, prodigy
 from sectcs.readers.class_names import class_key
-from sectcs.readers.columns import NUMBER
 from sectcs.readers.label_cells import CellError, Label, labels_in
 from sectcs.readers.options import Precedent, Reading, as_names
 from sectcs.readers.parts import Part
 from sectcs.wording import some
 
+_FIGURE = re.compile(r"(?<![A-Za-z\d])\d+(?![A-Za-z\d])")
 _DOCCANO_COLUMNS = {"id", "text", "label", "Comments"}  # its CSV joins labels with "#"
 
 
@@ -33,7 +34,7 @@ def resolve_labels(parts: list[Part], reading: Reading, precedent: Precedent) ->
     if reading.label_separator is None:
         class_names.refuse_joined(counts, allowed, where)
     for part in parts:
-        _refuse_a_closing_figure(part, counts, allowed)
+        _refuse_odd_ends(part, counts, allowed)
 
     spellings = class_names.spellings(counts, precedent.classes)
     respelt = [f"{old!r} ({where(old)}) as {new!r}" for old, new in spellings.items() if old != new]
@@ -42,8 +43,9 @@ def resolve_labels(parts: list[Part], reading: Reading, precedent: Precedent) ->
         part.labels = [renamed[label] for label in part.labels]
     remarks = [f"Read {some(respelt)}."] if respelt else []
     counts = _counts(parts)
-    typos = class_names.likely_typos(counts, where, allowed)
-    return remarks + list(typos)
+    remarks += class_names.likely_typos(counts, where, allowed)
+    remarks += class_names.look_alikes(counts, where)
+    return remarks
 
 
 def _read_labels(part: Part, separator: str | None, literal: Collection[str]) -> None:
@@ -83,15 +85,22 @@ def _first_place(parts: list[Part], name: str) -> str:
     )
 
 
-def _refuse_a_closing_figure(part: Part, counts: Counter[str], allowed: Collection[str]) -> None:
-    """Stop at a last row whose label is the only number among names: it is likely a total."""
-    last = part.labels[-1]
-    figures = [name for name in counts if NUMBER.fullmatch(name) and name not in allowed]
-    if last and list(last) == figures and counts[last[0]] == 1 and len(counts) > 2:
-        raise ValueError(
-            f"{part.place(len(part.labels) - 1)}: Is {last[0]!r} a class? If the row is a total, "
-            f'remove it. If it is a document, pass --as-class "{last[0]}".'
-        )
+def _refuse_odd_ends(part: Part, counts: Counter[str], allowed: Collection[str]) -> None:
+    """Stop at a lone label, unlike all others, where a second header or a total would stand."""
+    for index in (0, len(part.labels) - 1):
+        label = part.labels[index] or ()
+        if len(label) != 1 or counts[label[0]] != 1 or label[0] in allowed:
+            continue
+        name = label[0]
+        others = [other for other in counts if other != name]
+        is_figure = [*filter(_FIGURE.search, counts)] == [name]
+        is_phrase = len(name) > 2.5 * max(map(len, others), default=0) + 4
+        is_odd = is_figure if index else is_phrase and part.table.header is not None
+        if is_odd and len(others) > 1:
+            raise ValueError(
+                f"{part.place(index)}: Is {name!r} a class? If the row is a heading or a total, "
+                f'remove it. If it is a document, pass --as-class "{name}".'
+            )
 
 
 def _renamed(label: Label, spellings: dict[str, str]) -> Label:

@@ -129,8 +129,25 @@ def _judged(model: Model, docs: pd.DataFrame) -> pd.DataFrame:
     return docs[["text", "label"]].assign(prediction=predictions, confidence=confidence)
 
 
+def unseen(model: Model, docs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Leave out the documents that a model was trained on, which would flatter it, and say so."""
+    is_labelled = docs.label.notna().to_numpy()
+    is_test = (docs.split == "test").to_numpy() & is_labelled
+    is_scored = is_test if is_test.any() else is_labelled
+    is_seen = model.has_seen(docs.text) & is_scored
+    if not is_seen.any():
+        return docs, []
+    if is_seen.sum() == is_scored.sum():
+        raise ValueError(
+            "The model was trained on every one of these documents, so they cannot test it. "
+            "Use other documents, or `sectcs compare`."
+        )
+    left_out = count(int(is_seen.sum()), "document")
+    return docs[~is_seen], [f"Left out {left_out} that the model was trained on."]
+
+
 def evaluate(model: Model, docs: pd.DataFrame) -> Assessment:
-    """Score a model on labelled documents that it has not seen; only on test rows, if any."""
+    """Score a model on the labelled documents; only on those marked as test, if any are."""
     docs, notes = docs[docs.label.notna()], []
     if (docs.split == "test").any():
         docs = docs[docs.split == "test"]
@@ -144,17 +161,7 @@ def evaluate(model: Model, docs: pd.DataFrame) -> Assessment:
         )
     if unknown := sorted(set(given) - set(model.classes)):
         notes.append(f"The model has never seen these classes, so it misses them: {some(unknown)}.")
-    seen = model.has_seen(docs.text)
-    if seen.all():
-        raise ValueError(
-            "The model was trained on every one of these documents, so they cannot test it. "
-            "Use other documents, or `sectcs compare`."
-        )
-    if seen.any():
-        notes.append(
-            f"Left out {count(int(seen.sum()), 'document')} that the model was trained on."
-        )
-    rows = _judged(model, docs[~seen])
+    rows = _judged(model, docs)
     return Assessment(rows, notes + _unanswered(rows))
 
 
