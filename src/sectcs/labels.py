@@ -95,4 +95,7 @@ def as_tuple(label: Any) -> tuple[str, ...]:
 
 def class_counts(labels: Iterable[Any]) -> Counter[str]:
     """Count the documents of each class, whether they have one label each or several."""
-    return Counter(name for label in labels for name in as_tuple(label))
+    counts: Counter[str] = Counter()
+    for label, number in Counter(labels).items():
+        counts.update(dict.fromkeys(as_tuple(label), number))
+    return counts

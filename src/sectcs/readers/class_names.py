@@ -11,10 +11,12 @@ from sectcs.wording import count, some
 
 Where: TypeAlias = Callable[[str], str]  # gives the file and row in which a label first stands
 
-_PLACEHOLDER = re.compile(
-    r"[(\[<]?(#?n[/.]?a\.?|nan|null|none|nil|\\n|unk(nown)?|undefined|missing|blank|empty|tbd|todo"
-    r"|(un|not|no)[-_]?(label(l?ed)?|classified|categori[sz]ed)|-1|-100|-99+|[-–—?._/*]+"
-    r"|#(ref|value|div/0|num)!|#name\?|[未待](标注|標註|标记|標記|分类|分類|知|定)|[暂暫]?[无無](标签|標籤)?|空值?)[)\]>]?"
+_PLACEHOLDERS = set(
+    "na n/a n.a n.a. #n/a nan null none nil \\n unk unknown undefined missing blank empty tbd todo "
+    "unlabelled unlabeled notlabelled notlabeled nolabel no_label unclassified uncategorised "
+    "uncategorized -1 -99 -100 -999 #ref! #value! #div/0! #num! #name? "
+    "无 無 空 空值 暂无 暫無 未知 待定 未定 无标签 無標籤 未标注 未標註 未标记 未標記 "
+    "未分类 未分類 待标注 待標註 待分类 待分類".split()
 )
 _SIGNS = ({"-1", "1"}, {"-1", "+1"}, {"-", "+"})  # beside only its opposite, a minus is a class
 _SEPARATORS = "|;,#，、；"
@@ -49,6 +51,12 @@ def spellings(counts: Counter[str], known: Collection[str] = ()) -> dict[str, st
     return {name: name if name in exact else chosen[class_key(name)] for name in counts}
 
 
+def _is_placeholder(name: str) -> bool:
+    key = class_key(name).strip("()[]<>")
+    is_only_dashes = bool(key) and not key.strip("-–—?._/*")
+    return key in _PLACEHOLDERS or is_only_dashes
+
+
 def refuse_placeholders(counts: Counter[str], allowed: Iterable[str], where: Where) -> None:
     """Stop at a label such as N/A, which may be a class or may mean that there is none."""
     keys = set(map(class_key, counts))
@@ -56,7 +64,7 @@ def refuse_placeholders(counts: Counter[str], allowed: Iterable[str], where: Whe
     if keys | settled in _SIGNS:
         return
     doubtful = [name for name in counts if class_key(name) not in settled]
-    doubtful = [name for name in doubtful if _PLACEHOLDER.fullmatch(class_key(name))]
+    doubtful = [name for name in doubtful if _is_placeholder(name)]
     if doubtful:
         name, *others = doubtful
         likewise = f" The same goes for {some(map(repr, others))}." if others else ""

@@ -21,7 +21,11 @@ _LIST = re.compile(rf"[\[({{]\s*(?:(?:{_ITEM})[,\s]*+)*[\])}}]")  # as Python or
 _BARE_LIST = re.compile(r"""\[([^\[\]{}()'":]+)\]""")
 _NUMPY_SCALAR = re.compile(rf"np\.\w+\(({_ITEM})\)")
 _STRUCTURE = re.compile(
-    r"""(?:\{|(?:\[|(?:array|list|c)\().*[\[{,'"]|\(\s*['"(\[]).*[\])}]""", re.S
+    r"""(   \{                                       # an object
+          | (\[ | (array|list|c)\() .* [\[{,'"]      # a list with more than a word in it
+          | \( \s* ['"(\[]                           # a tuple, but not "(other)"
+        ) .* [\])}]""",
+    re.DOTALL | re.VERBOSE,
 )
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
 

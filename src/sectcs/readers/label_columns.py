@@ -49,9 +49,15 @@ def choose_label_columns(
         group = [(part, columns) for part, evidence, columns in offers if evidence is level]
         for part, columns in group:
             if level is not Evidence.NAMED:
-                columns = _as_in_others(part, parts, known) or _sift(
-                    part, level, columns, known, guess, ask=not asked
-                )
+                kept, doubtful = _sift(part, level, columns, known, guess and not asked)
+                kept = _as_in_others(part, parts, known) or kept
+                if not kept and doubtful and not asked:
+                    raise _doubt(part, doubtful[0], known)
+                if not kept and columns:
+                    part.table.grid.notes.append(
+                        f"Not taken for labels: {some(map(repr, columns))}."
+                    )
+                columns = kept
             if columns not in (part.table.find(asked), list(precedent.label)):
                 _check_one_choice(part, columns)
             part.label_columns = columns
@@ -122,31 +128,28 @@ def _as_in_others(part: Part, parts: list[Part], known: Known) -> list[str]:
 
 
 def _sift(
-    part: Part, level: Evidence, offered: list[str], known: Known, guess: bool, ask: bool
-) -> list[str]:
-    """Keep those of a file's unsure columns that agree with what is known. `ask` stops at doubt."""
+    part: Part, level: Evidence, offered: list[str], known: Known, guess: bool
+) -> tuple[list[str], list[str]]:
+    """Return those of a file's unsure columns that are labels, and those that may be."""
     columns = [name for name in offered if name not in known.beside]
-    is_likely = level is Evidence.LIKELY
-    if known.classes:
-        fitting = [name for name in columns if _classes(part, [name]) & known.classes]
-        are_marks = _are_marks(part, columns) and _classes(part, columns) & known.classes
-        kept = columns if are_marks else fitting if is_likely else []
-        doubtful = columns if is_likely else fitting
-    elif is_likely or guess and ask:
-        kept, doubtful = columns, []
-    else:
-        doubtful = [name for name in columns if _has_gaps(part, name)]
-        kept = columns if ask and doubtful and _are_marks(part, columns) else []
-    if ask and doubtful and not kept:
-        values = some(map(repr, dict.fromkeys(values_in(part.columns[doubtful[0]]))), 3)
-        other = known.label[0] if known.label else ""
-        raise part.table.error(
-            f"Does the column {doubtful[0]!r} hold labels? It has {values}. If so, pass "
-            f'--label "{doubtful[0]}", or call it \'label\'. If not, pass --label "{other}".'
-        )
-    if offered and not kept:
-        part.table.grid.notes.append(f"Not taken for labels: {some(map(repr, offered))}.")
-    return kept
+    if not known.classes:
+        if level is Evidence.LIKELY or guess:
+            return columns, []
+        partly_filled = [name for name in columns if _has_gaps(part, name)]
+        return columns if partly_filled and _are_marks(part, columns) else [], partly_filled
+    if _are_marks(part, columns) and _classes(part, columns) & known.classes:
+        return columns, []
+    fitting = [name for name in columns if _classes(part, [name]) & known.classes]
+    return (fitting, columns) if level is Evidence.LIKELY else ([], fitting)
+
+
+def _doubt(part: Part, name: str, known: Known) -> ValueError:
+    values = some(map(repr, dict.fromkeys(values_in(part.columns[name]))), 3)
+    other = known.label[0] if known.label else ""
+    return part.table.error(
+        f"Does the column {name!r} hold labels? It has {values}. "
+        f'If so, pass --label "{name}". If not, pass --label "{other}".'
+    )
 
 
 def _has_gaps(part: Part, name: str) -> bool:

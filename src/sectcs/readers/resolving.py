@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import partial
+from itertools import chain
 
 from sectcs import limits
+from sectcs.labels import class_counts
 from sectcs.readers import class_names, prodigy
 from sectcs.readers.class_names import class_key
 from sectcs.readers.label_cells import CellError, Label, labels_in
@@ -69,11 +71,7 @@ def _read_labels(part: Part, separator: str | None, literal: Collection[str]) ->
 
 
 def _counts(parts: list[Part]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for part in parts:
-        for label, number in Counter(part.labels).items():
-            counts.update(dict.fromkeys(label or (), number))
-    return counts
+    return class_counts(chain.from_iterable(part.labels for part in parts))
 
 
 def _first_place(parts: list[Part], name: str) -> str:

@@ -24,7 +24,7 @@ from sectcs.study.render import render_page
 from sectcs.system.output import write_rows
 from sectcs.system.overwriting import Kind, check_output
 
-RERUN = Kind("output of a rerun")
+RERUN = Kind("rerun", "may hold more than an earlier rerun wrote")
 RERUN_NOTE = """```{admonition} This page is a rerun
 :class: warning
 Its live cells and the numbers quoted from them use the parameters set below the defaults. The

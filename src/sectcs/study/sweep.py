@@ -34,7 +34,7 @@ def _is_sweep_output(path: Path) -> bool:
     return header.rstrip().endswith(",".join(LAST_COLUMNS).encode())
 
 
-SWEEP = Kind("result of a sweep", test=_is_sweep_output)
+SWEEP = Kind("sweep", "is not the result of a sweep", test=_is_sweep_output)
 
 
 @dataclass(frozen=True)

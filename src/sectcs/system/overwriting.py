@@ -20,12 +20,13 @@ class Kind:
     """A kind of output, and how to know an earlier one."""
 
     name: str
+    otherwise: str  # what is said of any other file
     suffixes: tuple[str, ...] = ()  # that its name may end in; any, if there are none
     test: Callable[[Path], bool] | None = None  # of its content; without one, it has receipts
 
     def made(self, path: Path) -> bool:
         """Tell whether a file is an earlier output of this kind."""
-        return self.test(path) if self.test else os.path.exists(self._receipt(path))  # noqa: PTH110
+        return self.test(path) if self.test else os.access(self._receipt(path), os.F_OK)
 
     def record(self, path: Path) -> None:
         """Leave a receipt for a file that people edit, by which to know that nobody has.
@@ -51,11 +52,16 @@ def _is_model(path: Path) -> bool:
         return False
 
 
-MODEL = Kind("model", test=_is_model)
-REPORT = Kind("report", (".html", ".htm"), lambda path: b'class="sectcs"' in path.read_bytes())
-PREDICTIONS = Kind("file of predictions", SUFFIXES)
-LABELS = Kind("file of saved labels", SUFFIXES)
-SUGGESTIONS = Kind("sheet of suggestions", SUFFIXES, lambda path: False)  # made to be labelled
+MODEL = Kind("model", "is not a sectcs model", test=_is_model)
+REPORT = Kind(
+    "report",
+    "is not a sectcs report",
+    (".html", ".htm"),
+    lambda path: b'class="sectcs"' in path.read_bytes(),
+)
+PREDICTIONS = Kind("predictions", "may hold more than sectcs's own predictions", SUFFIXES)
+LABELS = Kind("labels", "may hold labels that are not saved elsewhere", SUFFIXES)
+SUGGESTIONS = Kind("suggestions", "may hold labels of yours", SUFFIXES, lambda path: False)
 
 
 def check_output(output: Path, inputs: Iterable[Path], kind: Kind, force: bool = False) -> Path:
@@ -98,6 +104,4 @@ def _check_replaceable(target: Path, output: Path, kind: Kind, force: bool) -> N
             f"{output} is open in another program. Close it, or choose another name."
         )
     if target.stat().st_size and not kind.made(target):
-        why = f"is no {kind.name} as sectcs wrote it"
-        why = "may hold labels of yours" if kind is SUGGESTIONS else why
-        raise WouldOverwrite(f"{output} exists, and {why}. Choose another name.")
+        raise WouldOverwrite(f"{output} exists, and {kind.otherwise}. Choose another name.")
