@@ -67,8 +67,8 @@ def merge_files(frames: list[pd.DataFrame]) -> pd.DataFrame:
 def replaced_labels(docs: pd.DataFrame) -> dict[int, int]:
     """Map the position of each row whose label a later copy replaces to that of the copy."""
     positions = np.flatnonzero(docs.label.notna())
-    hashes = [hash(text_key(text)) for text in docs.text.iloc[positions].tolist()]
-    positions = positions[pd.Series(hashes).duplicated(keep=False).to_numpy(bool)]
+    beginnings = pd.Series(map(_beginning, docs.text.iloc[positions].tolist()), dtype=object)
+    positions = positions[beginnings.duplicated(keep=False).to_numpy(bool)]
     copies = docs.iloc[positions]
     latest: dict[tuple[str, str], tuple[int, object]] = {}
     replaced = {}
@@ -79,3 +79,9 @@ def replaced_labels(docs: pd.DataFrame) -> dict[int, int]:
         if classes != later_classes:
             replaced[position] = later
     return dict(sorted(replaced.items()))
+
+
+def _beginning(text: str) -> str:
+    """Return the start of a text's key, which is quick to make and tells most texts apart."""
+    start = text_key(text[:60])
+    return start[:40] if len(start) >= 40 else text_key(text)[:40]
