@@ -10,7 +10,7 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "corpus.catalogue": ["load_corpus"],
-    "corpus.reader": ["read_corpus"],
+    "readers.corpus": ["read_corpus"],
     "corpus.draws": ["train_test"],
     "evaluation.labelling": ["draw_labels"],
     "text.vectorizer": ["TextVectorizer"],

@@ -10,9 +10,10 @@ import pytest
 from python_calamine import CalamineWorkbook
 from selectolax.lexbor import LexborHTMLParser
 
-from sectcs import cli, limits, read_corpus
-from sectcs.corpus.table import FileTable
-from sectcs.system import output, predicting
+from sectcs import limits, read_corpus
+from sectcs.readers.options import Reading
+from sectcs.readers.text_columns import open_tables
+from sectcs.system import predicting
 from sectcs.system.saving import load_model, save_model
 from sectcs.system.training import train_model
 
@@ -30,18 +31,6 @@ def folder(tmp_path, monkeypatch, tickets, model):
     tickets(labelled=15).drop(columns="split").to_csv("docs.csv", index=False)
     Path("new.csv").write_text('id,text\n007,=1+1 发票\n2,\n3,"late\nparcel"\n', encoding="utf-8")
     save_model(model, "model")
-
-
-@pytest.fixture
-def sectcs(capsys):
-    def run(line, status=0):
-        with pytest.raises(SystemExit) as exit:
-            cli.run_command(line.split())
-        printed = capsys.readouterr()
-        assert exit.value.code == status, printed.err
-        return printed
-
-    return run
 
 
 def rows(text):
@@ -96,7 +85,7 @@ def test_outputs_open_in_excel_as_text_and_read_back(sectcs):
 
 def test_predict_reads_no_further_than_it_has_written(model, monkeypatch):
     monkeypatch.setattr(predicting, "BATCH_ROWS", 7)
-    table = FileTable("docs.csv")
+    (table,) = open_tables(["docs.csv"], Reading())
     ahead = [table.rows_read - i for i, _ in enumerate(predicting.predicted_rows(model, table))]
     assert len(ahead) == 60 and max(ahead) == 7
 
@@ -105,6 +94,7 @@ def test_evaluate_and_inspect(sectcs, tickets, model):
     (docs := tickets(30, seed=3)).to_csv("test.csv", index=False)
     accuracy = 100 * (model.predict(docs.text) == docs.label).mean()
     assert f"accuracy  {accuracy:.1f} (" in sectcs("evaluate model test.csv").out
+    assert "trained on every one" in sectcs("evaluate model docs.csv", status=1).err
     Path("odd.csv").write_text("text,label\nsame words,a\nsame words,\x1b[31mb\n")
     shown = sectcs("inspect odd.csv").out
     assert "Conflicting labels: 1 text." in shown and "\x1b" not in shown
@@ -153,7 +143,8 @@ def test_several_labels_from_training_to_report(sectcs, tickets):
     sectcs("predict tags new.csv -o out.jsonl")
     last = json.loads(Path("out.jsonl").read_text(encoding="utf-8").splitlines()[-1])
     assert last["prediction"] == ["shipping", "urgent"]
-    assert "micro-F1" in sectcs("evaluate tags tags.txt").out
+    tickets(9, seed=4).to_csv("test.csv")
+    assert "micro-F1" in sectcs("evaluate tags test.csv").out
     assert "exact match" in sectcs("compare tags.txt --folds 2").out
 
 
@@ -161,7 +152,9 @@ def test_run_passes_its_pairs_on(sectcs, monkeypatch):
     calls = []
     monkeypatch.setattr("sectcs.study.run.run_chapter", lambda *given: calls.append(given) or ["a"])
     printed = sectcs("run 04 -p seed -1 -p corpus docs.csv -p draws=2 -o there")
-    assert calls == [("04", {"seed": "-1", "corpus": "docs.csv", "draws": "2"}, Path("there"))]
+    assert calls == [
+        ("04", {"seed": "-1", "corpus": "docs.csv", "draws": "2"}, Path("there"), False)
+    ]
     assert printed.out == "a\n" and "Read 60 documents" in printed.err
 
 
@@ -194,7 +187,7 @@ def test_a_sweep_with_a_failed_run_exits_with_1(sectcs, monkeypatch):
         ("predict new.csv model", "not a sectcs model"),
         ("predict model new.csv -o new.csv", "is an input"),
         ("predict model new.csv -o out.doc", "must end in"),
-        ("predict model late.csv -o one.csv", "Row 602 has 3 cells"),
+        ("predict model late.csv -o one.csv --force", "Row 602 has 3 cells"),
         ("evaluate model new.csv", "No document has a label"),
         ("compare one.csv", "one class"),
         ("suggest model one.csv", "nothing to suggest"),
@@ -214,9 +207,9 @@ def test_bad_input_gives_one_message_and_changes_no_file(sectcs, line, message):
 
 
 def test_limits_of_a_document_and_of_a_sheet(sectcs, monkeypatch):
-    monkeypatch.setattr(output, "EXCEL_CHARACTERS", 10)
+    monkeypatch.setattr(limits, "EXCEL_CHARACTERS", 10)
     assert "Cut 1 cell" in sectcs("predict model new.csv -o out.xlsx").err
-    monkeypatch.setattr(output, "EXCEL_ROWS", 3)
+    monkeypatch.setattr(limits, "EXCEL_ROWS", 3)
     assert "rows for a sheet" in sectcs("predict model new.csv -o out.xlsx", 1).err
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", 10)
     assert "bytes in row 2 of new.csv" in sectcs("predict model new.csv", 1).err
