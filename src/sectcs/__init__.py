@@ -39,7 +39,7 @@ _MODULES = {
     "ensemble.committee": ["Committee"],
     "ensemble.semiboost": ["SemiBoost"],
     "ensemble.semiboost_cr": ["SemiBoostCR"],
-    "system.few_label": ["FewLabelClassifier"],
+    "fewlabel.classifier": ["FewLabelClassifier"],
     "system.training": ["train_model"],
     "system.saving": ["load_model", "save_model"],
     "system.workbench": ["Workbench"],

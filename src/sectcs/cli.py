@@ -51,6 +51,7 @@ AsUnlabelled = Annotated[
 ]
 Force = Annotated[bool, Option("--force", help="Replace the output, whatever it holds.")]
 Pool = Annotated[list[Path] | None, _option("FILE", "More documents, without labels; repeatable.")]
+CatchAll = Annotated[str | None, _option("LABEL", 'The class that means "everything else".')]
 Function = Annotated[str | None, _option("NAME", "An evaluation function, such as chi or odds.")]
 Rows = Annotated[
     Path | None, _option("OUT", "A .csv, .tsv, .xlsx or .jsonl file.", "--output", "-o")
@@ -77,6 +78,10 @@ def _busy(doing: str) -> AbstractContextManager[Any]:
 
 def _pairs(parameters: list[str] | None) -> dict[str, str]:
     return dict(pair.partition("=")[::2] for pair in parameters or ())
+
+
+def _catch_all(label: str | None) -> dict[str, str]:
+    return {} if label is None else {"catch_all": label}
 
 
 def _version(asked: bool) -> None:
@@ -128,6 +133,7 @@ def train(
     method: Annotated[str | None, _option("NAME", "One that `sectcs methods` lists.")] = None,
     function: Function = None,
     parameters: Parameters = None,
+    catch_all: CatchAll = None,
     text: Text = None,
     label: Label = None,
     encoding: Encoding = None,
@@ -140,11 +146,12 @@ def train(
 ) -> None:
     """Train a model. Rows with a blank label help too."""
     from sectcs.readers.corpus import read_files
+    from sectcs.system import terminal
     from sectcs.system.overwriting import MODEL, check_output
     from sectcs.system.saving import save_model
-    from sectcs.system.training import describe, fit, recipe_for, training_rows
+    from sectcs.system.training import describe, fit, pool_shares, recipe_for, training_rows
 
-    given = _pairs(parameters)
+    given = _pairs(parameters) | _catch_all(catch_all)
     word_lists = [Path(value) for name, value in given.items() if name.endswith("_words")]
     target = check_output(output, [*files, *(unlabelled or ()), *word_lists], MODEL, force)
     reading = Reading(
@@ -157,7 +164,10 @@ def train(
     with _busy(f"Training {recipe.method} on {count(len(rows), 'document')}"):
         model = fit(rows, recipe)
         save_model(model, target)
-    say(describe(model), f"Wrote {output}.")
+    say(describe(model))
+    if rows.label.isna().any():
+        say(terminal.shares(pool_shares(model, rows)))
+    say(f"Wrote {output}.")
 
 
 @app.command()
@@ -235,6 +245,7 @@ def compare(
     method: Annotated[list[str] | None, _option("NAME", "A method to try; repeatable.")] = None,
     function: Function = None,
     parameters: Parameters = None,
+    catch_all: CatchAll = None,
     folds: Annotated[int, Option(min=2, metavar="N", help="Of cross-validation.")] = 5,
     text: Text = None,
     label: Label = None,
@@ -266,6 +277,9 @@ def compare(
         docs = read_files(files, reading, pools=unlabelled or ())
     names = method or [name for name in usual_methods(docs) if not (function and name == DEFAULT)]
     recipes = [recipe_for(docs, name, function, _pairs(parameters)) for name in names]
+    if catch_all is not None:  # only the default method has a use for it
+        own = recipe_for(docs, DEFAULT, None, _pairs(parameters) | _catch_all(catch_all))
+        recipes = [own, *(recipe for recipe in recipes if recipe.method != DEFAULT)]
     rows, results = training_rows(docs), {}
     say(docs.attrs["summary"])
     with tqdm(total=folds * len(recipes), unit="fit", leave=False, disable=None) as bar:

@@ -53,3 +53,22 @@ def test_a_post_keeps_only_its_subject_and_body():
     docs = editions.newsgroups({"20news-bydate-train/sci.space/1": post})
     assert (docs.label[0], docs.split[0]) == ("sci.space", "train")
     assert editions.without_headers(docs.text[0]) == "Orbits\nUp\n\nSubject: down"
+
+
+def test_a_banking_request_may_span_lines():
+    docs = editions.banking77({"test.csv": b'text,category\n"lost\ncard",lost_card\n'})
+    assert docs.to_numpy().tolist() == [["lost\ncard", "lost_card", "test"]]
+
+
+def test_film_reviews_are_latin_1_and_only_a_line_feed_ends_one():
+    files = {"text_train.txt": b"caf\xe9\x85 good \n", "label_train.txt": b"1\r\n"}
+    files |= {"text_test.txt": b"dull\n", "label_test.txt": b"0\r\n"}
+    assert editions.movie_reviews(files).to_numpy().tolist() == [
+        ["café\x85 good", "positive", "train"],
+        ["dull", "negative", "test"],
+    ]
+
+
+def test_take_away_reviews():
+    docs = editions.waimai({"waimai_10k.csv": "label,review\n1,好吃\n0,NA\n".encode()})
+    assert docs.to_numpy().tolist() == [["好吃", "positive"], ["NA", "negative"]]

@@ -136,3 +136,11 @@ def test_a_source_archive_is_fetched_without_building_it(home, tmp_path, monkeyp
     with pytest.raises(CorpusError, match="hash is not the expected one"):
         get_files(replace(source, home=source.home + "0" * 64))
     assert get_files(replace(source, home=source.home + sha256(archive).hexdigest())) == FILES
+
+
+def test_loose_files_are_fetched_one_by_one_and_kept_as_an_archive(home):
+    home.body = b"same"
+    files = {"a/1.txt": b"same", "b/2.txt": b"same"}
+    source = replace(home.source, digest=digest(files), loose=tuple(files))
+    assert get_files(source) == get_files(source) == files
+    assert home.requests == 2

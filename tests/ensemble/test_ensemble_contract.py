@@ -27,13 +27,7 @@ MODELS = [
 each = pytest.mark.parametrize("model", MODELS, ids=lambda model: type(model).__name__)
 
 
-def expected_failures(model):
-    if hasattr(model, "unlabelled"):
-        return {"check_classifiers_classes": "-1 marks an unlabelled row"}
-    return {}
-
-
-@parametrize_with_checks(MODELS, expected_failed_checks=expected_failures)
+@parametrize_with_checks(MODELS)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

@@ -109,14 +109,8 @@ def test_format_order_and_spelling_do_not_matter(tmp_path, seed):
         WRITERS[name](respelt.iloc[rows], path)
     docs = read_corpus(list(rng.permutation(paths)))
 
-    # The default method deals its folds by position, so it gets the rows in one order.
-    in_order = docs.sort_values("text"), clean.sort_values("text")
-    for method, (read, original) in {
-        "NB": (docs, clean),
-        "EM": (docs, clean),
-        None: in_order,
-    }.items():
-        model, expected = train_model(read, method), train_model(original, method)
+    for method in ("NB", "EM", None):
+        model, expected = train_model(docs, method), train_model(clean, method)
         assert model.vectorizer.vocabulary_ == expected.vectorizer.vocabulary_
         np.testing.assert_array_equal(model.seen, expected.seen)
         pd.testing.assert_frame_equal(

@@ -33,7 +33,6 @@ each = pytest.mark.parametrize("kind", KINDS)
 
 @parametrize_with_checks(
     [kind() for kind in KINDS],
-    expected_failed_checks=lambda _: {"check_classifiers_classes": "-1 means unlabelled"},
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

@@ -20,7 +20,6 @@ each = pytest.mark.parametrize("estimator", CLASSIFIERS, ids=repr)
 
 @parametrize_with_checks(
     [GraphClassifier(), TSVM(), PMID(), SCPMID()],
-    expected_failed_checks=lambda _: {"check_classifiers_classes": "-1 means unlabelled"},
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

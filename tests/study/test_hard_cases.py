@@ -31,12 +31,27 @@ def test_wrong_labels_touch_a_tenth_of_the_training_side(data):
     assert bent.y_test is data.y_test
 
 
-def test_labels_by_terms(data):
-    has = data.X_test.toarray() > 0
-    assert (hard_cases.by_terms(data, "3", "7").y_test == has[:, 3] + 2 * has[:, 7]).all()
+def as_split(texts, y):
+    texts, y = np.array(texts, dtype=object), np.array(y, dtype=object)
+    return Split(texts, y, texts, y)
 
 
-def test_a_small_pool_keeps_every_label(data):
+def test_labels_by_words():
+    texts = as_split(["You, my dear", "young army", "why or how", "好了"], [*"abcd"])
+    assert hard_cases.by_words(texts, "you", "my", "了").y.tolist() == [
+        *["my you", "none", "none", "了"]
+    ]
+    asked = hard_cases.by_question_word(texts)
+    assert (asked.X.tolist(), asked.y_test.tolist()) == (["why or how"], ["why"])
+
+
+def test_a_catch_all_class_takes_the_unwanted_classes(data):
+    bent = hard_cases.with_catch_all(data, 2)
+    assert pd.Series(bent.y).value_counts().tolist() == [900, 300, 300]
+    assert set(bent.y_test) == set(bent.y)
+
+
+def test_a_small_pool_keeps_every_label():
     seen = []
 
     class Spy(DummyClassifier):
@@ -46,9 +61,10 @@ def test_a_small_pool_keeps_every_label(data):
             seen.append((pd.notna(y).sum(), pd.isna(y).sum()))
             return super().fit(X[pd.notna(y)], y[pd.notna(y)])
 
-    table = hard_cases.with_small_pool({"spy": Spy()}, data, 3, draws=2, pool=20)
-    assert seen == [(15, 20)] * 2
-    assert table.draw.tolist() == [0, 1]
+    texts = as_split(["cat", "dog"] * 30, [*"ab"] * 30)
+    table = hard_cases.beside_svms({"spy": Spy()}, texts, [("equal", 3)], 2, 20, [("equal", 1)])
+    assert seen == [(6, 20)] * 2
+    assert table.groupby("method").accuracy.agg(list).tolist() == [*[[100] * 4] * 3, [50] * 2]
 
 
 def test_calibration_error_of_a_sure_guess(data):

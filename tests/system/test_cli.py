@@ -228,3 +228,26 @@ def test_redirected_output_is_marked_utf8_in_any_locale(monkeypatch):
         subprocess.run(line, stdout=file, check=True)
     written = Path("out.csv").read_bytes().decode()
     assert written.startswith("\ufeffid,") and "发票" in written
+
+
+def test_train_shows_how_it_divides_the_pool(sectcs):
+    printed = sectcs("train docs.csv -o few").err
+    pool = read_corpus("docs.csv").query("label.isna()").text
+    billing = 100 * list(load_model("few").predict(pool)).count("billing") / len(pool)
+    assert ["billing", "5", f"{billing:.1f}"] in [line.split() for line in printed.splitlines()]
+
+
+def test_a_collapse_is_put_into_words(sectcs):
+    Path("same.csv").write_text("text,label\ncat,a\ndog,b\ncat one,\ncat two,\n")
+    assert "It gives none to 'b'" in sectcs("train same.csv -o few --method nb").err
+
+
+def test_classes_in_parameters_go_by_their_names(sectcs, tickets):
+    sectcs("train docs.csv -o few --catch-all Tech")
+    assert load_model("few").about["parameters"] == {"catch_all": "Tech"}
+    assert "'rest', which no document has" in sectcs("train docs.csv -o x --catch-all rest", 1).err
+    assert "no parameter" in sectcs("train docs.csv -o x --method nb --catch-all tech", 1).err
+    assert "FewLabelClassifier" in sectcs("compare docs.csv --catch-all tech --method nb").out
+    shares = {"shares": {"billing": 98, "shipping": 1, "tech": 1}}
+    model = train_model(tickets(labelled=6), "self-training", None, shares)
+    assert model.predict(["help today"]).tolist() == ["billing"]

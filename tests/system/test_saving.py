@@ -49,6 +49,32 @@ def test_a_version_1_file_still_gives_its_predictions():
     )
 
 
+def test_a_version_1_file_reads_text_as_it_was_trained_to(tmp_path):
+    save_model(load_model(VERSION_1), tmp_path / "again")
+    for path in (VERSION_1, tmp_path / "again"):
+        assert load_model(path).vectorizer.analyse("won't 😍 T恤") == ["won", "恤"]
+
+
+def test_a_version_2_file_still_gives_its_predictions():
+    model = load_model(VERSION_1.with_name("version-2.sectcs"))
+    texts = ["Refunded cards?", "我的包裹呢", "I can't log on"]
+    assert model.vectorizer.ngrams_
+    assert model.predict_proba(texts).max(axis=1) == pytest.approx([0.7182, 1.0, 1.0], abs=1e-4)
+
+
+def test_one_damaged_byte_gives_the_message_or_changes_nothing(tmp_path):
+    whole, path = VERSION_1.read_bytes(), tmp_path / "model"
+    expected = load_model(VERSION_1).predict_proba(["refund"])
+    for place in [*range(60), *range(len(whole) - 330, len(whole))]:  # where the headers are
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x41]) + whole[place + 1 :])
+        try:
+            found = load_model(path).predict_proba(["refund"])
+        except ValueError as error:
+            assert "damaged" in str(error), place
+        else:
+            np.testing.assert_array_equal(found, expected)
+
+
 def test_version_1_files_of_the_other_kind_still_load(tickets, tmp_path):
     """These rest on their estimators' attributes: if one fails, convert the old ones in loading."""
     new = tickets(30, seed=1)
@@ -84,7 +110,7 @@ def test_damaged_foreign_and_newer_files(tmp_path):
             load_model(path)
     for name, change, message in [
         ("model.json", lambda old: b"{}", "not a sectcs model"),
-        ("model.json", lambda old: json.dumps(json.loads(old) | {"version": 2}), "newer sectcs"),
+        ("model.json", lambda old: json.dumps(json.loads(old) | {"version": 3}), "newer sectcs"),
         ("coef.npy", lambda old: as_npy(np.zeros(3)), "wrong shape"),
         ("coef.npy", lambda old: as_npy(np.array([Path()])), "not a readable model"),  # a pickle
     ]:

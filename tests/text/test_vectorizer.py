@@ -185,3 +185,9 @@ def test_missing_and_unknown_texts_give_empty_rows():
 def test_bad_input_is_named(options, texts, message):
     with pytest.raises(ValueError, match=message):
         TextVectorizer(**options).fit(texts)
+
+
+def test_a_word_list_may_be_in_gbk(tmp_path):
+    words = tmp_path / "stop.txt"
+    words.write_text("的\n了\n是\n", encoding="gbk")
+    assert terms("我的书是新的", stop_words=words) == ["我", "书", "新"]

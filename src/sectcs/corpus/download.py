@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from http.client import HTTPException
+from io import BytesIO
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -79,11 +80,18 @@ def _fetch(source: Source, cached: Path) -> dict[str, bytes]:
     by_url = "://" in source.home
     try:
         with atomic(cached) as scratch:
-            (_download if by_url else _from_index)(source, scratch)
+            if source.loose:
+                _download_and_pack(source, scratch)
+            elif by_url:
+                _download(source, scratch)
+            else:
+                _from_index(source, scratch)
             return _read(scratch, source)
     except (OSError, HTTPException) as error:
         requirement = source.home.split()[0]
         how = f"download {source.home}" if by_url else f"run `pip download --no-deps {requirement}`"
+        if source.loose:
+            how = f"download {', '.join(source.loose)} from {source.home} into one tar or zip"
         raise CorpusError(
             f"Could not fetch {source.file}: {error}\nOn a machine with a network, {how}. "
             f"Save the file as {cached}, or under that name in the folder that SECTCS_DATA names."
@@ -95,6 +103,17 @@ def _download(source: Source, target: Path) -> None:
         bar = tqdm.wrapattr(file, "write", total=response.length, desc=source.file, disable=None)
         with bar as watched:
             shutil.copyfileobj(response, watched)
+
+
+def _download_and_pack(source: Source, target: Path) -> None:
+    """Fetch single files of a large repository, and keep them together as one archive."""
+    with tarfile.open(target, "w:gz") as archive:
+        for name in source.loose:
+            with urlopen(f"{source.home}/{name}", timeout=30) as response:
+                content = response.read()
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, BytesIO(content))
 
 
 def _from_index(source: Source, target: Path) -> None:

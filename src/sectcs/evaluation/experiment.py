@@ -33,7 +33,8 @@ class Split:
     def texts(cls, docs: pd.DataFrame) -> Self:
         """Split a corpus, and leave its documents as text."""
         train, test = train_test(docs)
-        return cls(*map(as_labels, (train.text, train.label, test.text, test.label)))
+        X, y, X_test, y_test = map(as_labels, (train.text, train.label, test.text, test.label))
+        return cls(X, y, X_test, y_test)
 
     @classmethod
     def counts(cls, docs: pd.DataFrame, **options: Any) -> Self:

@@ -97,3 +97,29 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, CountEstimator):
         local, _, unit_length = SCHEMES[self.scheme]
         X = with_values(X, local(X.data) * self.factors_[X.indices])
         return unit_rows(X) if unit_length else X
+
+
+class BlockWeighting(TermWeighting):
+    """ltc weights for two kinds of term, so that the more numerous does not drown the other.
+
+    The columns before `boundary` get length 1 together, and so do those from it on.
+
+    Examples
+    --------
+    >>> BlockWeighting(1).fit_transform([[5, 1, 1]]).toarray().round(1).tolist()
+    [[1.0, 0.7, 0.7]]
+    """
+
+    scheme = "ltc"
+
+    def __init__(self, boundary: int = 1) -> None:
+        self.boundary = boundary
+
+    def apply(self, X: Sparse) -> Sparse:
+        """Weigh counts that are already checked. The result shares its indices with `X`."""
+        X = super().apply(X)
+        if self.boundary >= X.shape[1]:
+            return X
+        block = per_entry(X, 2 * np.arange(X.shape[0])) + (X.indices >= self.boundary)
+        lengths = np.sqrt(np.bincount(block, X.data**2))
+        return with_values(X, X.data * divide(1, lengths)[block])

@@ -1,15 +1,24 @@
 """Corpora bent so that unlabelled documents mislead, and the trials of chapter 9."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
 
 from sectcs.arrays import Array
+from sectcs.classifiers.classic import svm
 from sectcs.evaluation.calibration import calibration_error
-from sectcs.evaluation.experiment import Split, compare
+from sectcs.evaluation.experiment import Split, fit_on
+from sectcs.evaluation.labelling import Labelling
+from sectcs.text.clean import strip_html
+from sectcs.text.segment import HAN_RUN, any_word
+
+Plan = Sequence[tuple[Labelling, int]]  # kinds of draw, each with its labels per class
 
 
 class CalibratedSplit(Split):
@@ -64,21 +73,76 @@ def wrong_labels(data: Split, share: float = 0.1, seed: int = 0) -> Split:
     return replace(data, y=y)
 
 
-def by_terms(data: Split, *terms: str) -> Split:
-    """Label each document by which of the `terms` it holds, whatever its topic."""
-    columns = pd.Index(data.terms).get_indexer(terms)
-    y, y_test = ((X[:, columns] > 0) @ 2 ** np.arange(len(terms)) for X in (data.X, data.X_test))
-    return replace(data, y=y, y_test=y_test)
+def relabelled(texts: Split, label_of: Callable[[str], Any]) -> Split:
+    """Label each text by a rule, whatever its topic. Texts that it gives None are left out."""
+    y, y_test = (np.array(list(map(label_of, X)), dtype=object) for X in (texts.X, texts.X_test))
+    return _part(replace(texts, y=y, y_test=y_test), pd.notna(y), pd.notna(y_test))
 
 
-def with_small_pool(
-    methods: Mapping[str, Any], data: Split, labels_per_class: int, draws: int, pool: int = 200
+def by_words(texts: Split, *words: str) -> Split:
+    """Label each text by which of the `words` it holds."""
+
+    pattern = any_word(words)
+    assert pattern
+
+    def label_of(text: str) -> str:
+        return " ".join(sorted(set(pattern.findall(text.lower())))) or "none"
+
+    return relabelled(texts, label_of)
+
+
+def by_question_word(texts: Split) -> Split:
+    """Keep the texts that hold a question word, and label each by its first."""
+    question = re.compile(r"\b(?:how|what|when|where|why)\b")
+    return relabelled(texts, lambda text: next(iter(question.findall(text.lower())), None))
+
+
+def with_catch_all(data: Split, n_wanted: int, seed: int = 0) -> Split:
+    """Keep `n_wanted` random classes, and call all the rest "other"."""
+    wanted = _classes(data, np.random.default_rng(seed))[:n_wanted]
+    y, y_test = (np.where(pd.Index(y).isin(wanted), y, "other") for y in (data.y, data.y_test))
+    return replace(data, y=np.where(pd.isna(data.y), data.y, y), y_test=y_test)
+
+
+def three_countings(texts: Split) -> dict[str, Split]:
+    """Count words with a stop list, words without one, and scikit-learn's character n-grams."""
+    if any(map(HAN_RUN.search, texts.X[:10])):
+        ngrams = CountVectorizer(analyzer="char", ngram_range=(1, 2), dtype=np.float32)
+    else:
+        ngrams = CountVectorizer(analyzer="char_wb", ngram_range=(2, 4), dtype=np.float32)
+    X = ngrams.fit_transform(map(strip_html, texts.X)).sorted_indices()
+    X_test = ngrams.transform(map(strip_html, texts.X_test))
+    return {
+        "SVM": texts.counted(),
+        "SVM, all words": texts.counted(terms="word", stop_words=None),
+        "SVM, n-grams": replace(texts, X=X, X_test=X_test),
+    }
+
+
+def beside_svms(
+    methods: Mapping[str, Any],
+    texts: Split,
+    plan: Plan,
+    draws: int,
+    pool: int | None = None,
+    svms_only: Plan = (),
 ) -> pd.DataFrame:
-    """Do as `compare` does, but show only `pool` of the unlabelled documents."""
-    tables = []
-    for draw in range(draws):
-        drawn = replace(data, y=data.draw(labels_per_class, draw))
-        shown = pd.notna(drawn.y)
+    """Run `methods` on the texts, and an SVM on each of `three_countings`, on the same draws.
+
+    `pool` limits the unlabelled texts. The draws in `svms_only` are for the SVMs alone.
+    """
+    countings = three_countings(texts)
+    rows = []
+    for (labelling, size), draw in product([*plan, *svms_only], range(draws)):
+        y = countings["SVM"].draw(size, draw, labelling=labelling)
+        shown = pd.notna(y)
         shown[np.random.default_rng(draw).permutation(np.flatnonzero(~shown))[:pool]] = True
-        tables.append(compare(methods, _part(drawn, shown, slice(None))).assign(draw=draw))
-    return pd.concat(tables)
+        setting = {"labelling": labelling, "size": size, "draw": draw}
+        for name, counts in countings.items():
+            rows.append({"method": name} | setting | counts.score(fit_on(svm(), counts.X, y)))
+        if (labelling, size) in svms_only:
+            continue
+        for name, method in methods.items():
+            model = fit_on(method, texts.X[shown], y[shown], draw)
+            rows.append({"method": name} | setting | texts.score(model))
+    return pd.DataFrame(rows)

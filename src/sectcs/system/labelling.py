@@ -9,6 +9,7 @@ import pandas as pd
 from filelock import FileLock
 
 from sectcs.base import read_counts
+from sectcs.fewlabel.suggest import choose
 from sectcs.files import atomic
 from sectcs.labels import as_tuple, class_counts, is_multilabel
 from sectcs.readers import prodigy
@@ -18,7 +19,6 @@ from sectcs.readers.copies import copy_numbers
 from sectcs.readers.parts import Part
 from sectcs.system.model import Model
 from sectcs.system.predicting import verdicts, with_columns
-from sectcs.system.suggest import choose
 from sectcs.text.vectorizer import TextVectorizer
 
 

@@ -107,6 +107,8 @@ def _value(name: str, value: Any) -> Any:
     """Read a number, truth value, None, list or method from text."""
     if not isinstance(value, str):
         return value
+    if name == "catch_all":
+        return value
     if name.endswith(("estimator", "other")):
         return METHODS[method_name(value)]()
     try:

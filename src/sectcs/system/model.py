@@ -64,7 +64,7 @@ class Model:
         """Return the predictions and the confidence in each: None and NaN, without a known term."""
         counts = self.counts(texts)
         labels, confidence = self.decide(self.scorer.proba(counts))
-        is_unknown = np.diff(counts.indptr) == 0
+        is_unknown = ~self.vectorizer.has_known_term(counts)
         labels[is_unknown] = None
         confidence[is_unknown] = np.nan
         return labels, confidence

@@ -1,6 +1,7 @@
 """The model file: a zip of JSON and plain arrays, read without running code from it."""
 
 import json
+import re
 import warnings
 import zipfile
 import zlib
@@ -15,13 +16,13 @@ from scipy import sparse
 import sectcs
 from sectcs.arrays import Array, Sparse
 from sectcs.corpus.archives import open_zip
-from sectcs.features.weighting import SCHEMES, TermWeighting
+from sectcs.features.weighting import SCHEMES, BlockWeighting, TermWeighting
 from sectcs.files import atomic
 from sectcs.system.model import Model
 from sectcs.system.scorers import Fitted, Linear
 from sectcs.text.vectorizer import TextVectorizer
 
-FORMAT, VERSION = "sectcs model", 1
+FORMAT, VERSION = "sectcs model", 2
 _OWN = tuple(f"sectcs.{folder}." for folder in ("features", "classifiers", "semi", "ensemble"))
 _TRUSTED = {  # plain data that skops does not list by itself
     "scipy.sparse._csr.csr_array",
@@ -52,7 +53,8 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
         "about": model.about,
         "text": settled,
     }
-    arrays, files = {"seen": model.seen}, {"terms.json": _json(list(vectorizer.vocabulary_))}
+    arrays = {"seen": model.seen}
+    files = {"terms.json": _json(vectorizer.words()), "ngrams.json": _json([*vectorizer.ngrams_])}
     if isinstance(scorer, Linear):
         head |= {"kind": "linear", "weighting": scorer.weighting.scheme}
         arrays |= {"factors": scorer.weighting.factors_}
@@ -90,9 +92,9 @@ def load_model(path: str | PathLike[str]) -> Model:
     path = Path(path)
     try:
         with open_zip(path) as zipped:
-            head = (
-                json.loads(zipped.read("model.json")) if "model.json" in zipped.NameToInfo else {}
-            )
+            names = zipped.namelist()
+            is_ours = "model.json" in names or "terms.json" in names
+            head = json.loads(zipped.read("model.json")) if is_ours else {}
             if head.get("format") != FORMAT:
                 raise ModelError(f"{path} is not a sectcs model.")
             if head["version"] > VERSION:
@@ -103,13 +105,13 @@ def load_model(path: str | PathLike[str]) -> Model:
             return _read(zipped, head, path)
     except ModelError:
         raise
-    except zipfile.BadZipFile:
-        with path.open("rb") as file:
-            ours = b"model.json" in file.read(64)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):  # zipfile's, all
+        with path.open("rb") as file:  # a file that cannot be opened raises its own error here
+            ours = re.search(rb"model\.json|terms\.json", file.read(2**16))
         problem = "is cut short or damaged" if ours else "is not a sectcs model"
         raise ModelError(f"{path} {problem}.") from None
-    except (LookupError, TypeError, ValueError, AttributeError, EOFError, zlib.error) as error:
-        raise ModelError(f"{path} is not a readable model: {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise ModelError(f"{path} is damaged, or is not a readable model: {error}") from None
 
 
 def _read(zipped: zipfile.ZipFile, head: dict[str, Any], path: Path) -> Model:
@@ -120,15 +122,20 @@ def _read(zipped: zipfile.ZipFile, head: dict[str, Any], path: Path) -> Model:
             raise ValueError(f"{name} has the wrong shape.")
         return values
 
-    terms, classes, options = json.loads(zipped.read("terms.json")), head["classes"], head["text"]
+    words, classes, options = json.loads(zipped.read("terms.json")), head["classes"], head["text"]
+    if head["version"] == 1:  # it was trained without special terms and n-grams
+        options, ngrams = options | {"special": False}, []
+    else:
+        ngrams = json.loads(zipped.read("ngrams.json"))
     if not all(isinstance(options[name], list) for name in ("stop_words", "user_words")):
         raise ValueError("its word lists are not lists.")  # a string would be opened as a file
     vectorizer = TextVectorizer(**options)
     vectorizer.analyse("")  # settles the options
-    vectorizer.vocabulary_ = dict(zip(terms, range(len(terms)), strict=True))
+    vectorizer.set_terms(words, ngrams)
+    terms = vectorizer.vocabulary_
     scorer: Linear | Fitted
     if head["kind"] == "linear" and head["weighting"] in SCHEMES:
-        weighting = TermWeighting(head["weighting"])
+        weighting = BlockWeighting(len(words)) if ngrams else TermWeighting(head["weighting"])
         weighting.factors_ = array("factors", len(terms))
         coef, intercept = array("coef", len(terms), len(classes)), array("intercept", len(classes))
         scorer = Linear(weighting, coef, intercept, head["multilabel"])

@@ -47,6 +47,20 @@ def inspection(found: Inspection) -> str:
     return "\n\n".join(parts)
 
 
+def shares(found: pd.DataFrame) -> str:
+    """Show how the model divides the unlabelled documents, so that a collapse can be seen."""
+    percent = found["% of unlabelled"]
+    lines = [
+        "It divides the unlabelled documents so:",
+        table(found.assign(**{percent.name: percent.map("{:.1f}".format)}), 20),
+    ]
+    if len(unused := found["class"][percent == 0]):
+        lines.append(f"It gives none to {some(map(repr, unused))}.")
+    if percent.iloc[0] > 90:
+        lines.append("If you expect more even classes, label more of the smaller ones.")
+    return "\n".join(lines)
+
+
 def _with_interval(value: float, low: float, high: float) -> str:
     return f"{value:.1f} ({low:.1f} to {high:.1f})"
 

@@ -20,7 +20,9 @@ from sectcs.system.methods import DEFAULT, MULTILABEL_DEFAULT, Recipe
 from sectcs.system.model import Model, fingerprints
 from sectcs.system.scorers import Fitted, Linear, linear_form
 from sectcs.text.vectorizer import read_texts
-from sectcs.wording import count
+from sectcs.wording import count, some
+
+SHARES_SAMPLE = 10_000  # unlabelled documents that are classified to show the class shares
 
 
 def train_model(
@@ -117,6 +119,7 @@ def _fit(docs: pd.DataFrame, recipe: Recipe) -> Model:
         "reading": docs.attrs.get("reading", {}),
     }
     estimator, texts, y = recipe.estimator(), docs.text.tolist(), np.full(len(docs), None)
+    _name_classes_by_code(estimator, classes)
     multilabel = is_multilabel(docs.label)
     if not multilabel:
         y[known] = pd.Index(classes).get_indexer(docs.label[known]).tolist()
@@ -144,6 +147,40 @@ def _fit(docs: pd.DataFrame, recipe: Recipe) -> Model:
                 given = ", ".join(recipe.parameters) or "the documents"
                 raise ValueError(f"{recipe.method} gives no probabilities here. Check {given}.")
     return Model(vectorizer, scorer, classes, about, np.unique(fingerprints(docs.text[known])))
+
+
+def _name_classes_by_code(estimator: Any, classes: list[str]) -> None:
+    """An estimator is fitted on class codes, so parameters that name classes must use them too."""
+    codes = {class_key(name): code for code, name in enumerate(classes)}
+
+    def code_of(label: Any, parameter: str) -> int:
+        if class_key(str(label)) not in codes:
+            raise ValueError(
+                f"{parameter} names {label!r}, which no document has as its label. "
+                f"The classes are {some(map(repr, classes), 20)}."
+            )
+        return codes[class_key(str(label))]
+
+    for name, value in estimator.get_params().items():
+        if name == "catch_all" and value is not None:
+            estimator.set_params(catch_all=code_of(value, "The catch-all class"))
+        elif name.endswith("shares") and isinstance(value, dict):
+            if len(value) < len(classes):
+                raise ValueError(f"shares must name every class: {some(map(repr, classes), 20)}.")
+            by_code = {code_of(label, "shares"): share for label, share in value.items()}
+            estimator.set_params(**{name: by_code})
+
+
+def pool_shares(model: Model, docs: pd.DataFrame) -> pd.DataFrame:
+    """Set each class's labels beside the percentage of the unlabelled rows that it is given."""
+    pool = docs.text[docs.label.isna()]
+    predicted = model.predict(pool.iloc[:: len(pool) // SHARES_SAMPLE + 1])
+    given = class_counts(predicted)
+    labels = class_counts(docs.label)
+    table = pd.DataFrame({"class": model.classes})
+    table["labels"] = [labels[name] for name in model.classes]
+    table["% of unlabelled"] = [100 * given[name] / len(predicted) for name in model.classes]
+    return table.sort_values("% of unlabelled", ascending=False, kind="stable")
 
 
 def describe(model: Model) -> str:

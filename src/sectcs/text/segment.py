@@ -71,11 +71,11 @@ class Segmenter:
         self.simplify = simplify
         self.special = special
         self.chinese = tuple(sorted(filter(HAN_RUN.fullmatch, words))) if "word" in terms else ()
-        others = sorted(set(words) - set(self.chinese), key=lambda word: (-len(word), word))
+        others = sorted(set(words) - set(self.chinese))
         # Cleaned text has no capitals, so a stand-in cannot be mistaken for a real token.
         self.stand_ins = {word: f"P{i}" for i, word in enumerate([*others, *MIXED_WORDS])}
         self.phrases = {stand_in: word for word, stand_in in self.stand_ins.items()}
-        self.phrase = re.compile("|".join(map(_whole_word, others))) if others else None
+        self.phrase = any_word(others)
 
     def rough(self, text: str) -> bytes:
         """Return the pieces of `text` in UTF-8, with spaces between them."""
@@ -128,6 +128,12 @@ class Segmenter:
         if "bigram" in self.terms:
             kinds.append([" ".join(map(add, run, run[1:])) for run in runs])
         return list(map(" ".join, zip(*kinds, strict=True)))
+
+
+def any_word(words: Collection[str]) -> re.Pattern[str] | None:
+    """Make a pattern that finds the longest of `words` at each place, if there are any."""
+    longest_first = sorted(filter(None, words), key=len, reverse=True)
+    return re.compile("|".join(map(_whole_word, longest_first))) if longest_first else None
 
 
 def _whole_word(word: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,9 +15,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from sectcs import limits
 from sectcs.arrays import Array, Sparse, best_first
+from sectcs.corpus.decoding import decode
 from sectcs.text.clean import normalise, simplify_zhe, strip_html
 from sectcs.text.count import count_columns, tokenise
-from sectcs.text.segment import HAN, HAN_RUN, Segmenter
+from sectcs.text.ngrams import batches, has_meaning, is_telling, number_ngrams
+from sectcs.text.segment import HAN, HAN_RUN, Segmenter, any_word
 from sectcs.text.stopwords import CHINESE, ENGLISH
 
 # What follows a Chinese word in jieba's dictionaries: a frequency, a part-of-speech tag, or both.
@@ -64,9 +66,11 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     vocabulary_ : dict of str to int
-        The column of each term, in sorted order.
+        The column of each term. The words are in sorted order.
     terms_ : tuple of str
         The kinds of Chinese term in use.
+    ngrams_ : dict of str to int
+        Character n-grams, which only `FewLabelClassifier` adds. They are the last columns.
 
     Examples
     --------
@@ -114,22 +118,50 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         names = sorted(filter(None, dict.fromkeys(terms)))
         X = _count(terms, numbers, starts, _numbered(names))
         if self.min_df > 1 or self.max_terms:
-            df = np.bincount(X.indices, minlength=len(names))
-            kept = np.sort(best_first(df)[: self.max_terms])
-            kept = kept[df[kept] >= self.min_df]
+            kept = self._widespread(X)
             X, names = X[:, kept], [names[column] for column in kept]
         if not names:
             raise ValueError(
                 "No terms are left: the documents are empty, hold only stop words, "
                 f"or share no term among min_df={self.min_df} of them."
             )
-        self.vocabulary_ = _numbered(names)
+        self.set_terms(names, [])
         return sparse.csr_matrix(X)
 
     def transform(self, texts: Iterable[str]) -> sparse.csr_matrix:
         """Return the counts of the known terms, as documents by terms."""
         check_is_fitted(self, "vocabulary_")
-        return sparse.csr_matrix(_count(*self._read(read_texts(texts)), self.vocabulary_))
+        texts = read_texts(texts)
+        X = _count(*self._read(texts), self.vocabulary_)
+        if self.ngrams_:
+            n_words = len(self.vocabulary_) - len(self.ngrams_)
+            lots = [_count(*lot, self.ngrams_) for lot in self._read_ngrams(texts)]
+            X = sparse.hstack([X[:, :n_words], sparse.vstack(lots)], "csr")
+        return sparse.csr_matrix(X)
+
+    def add_ngrams(self, texts: list[str]) -> Sparse:
+        """Give a fitted vectorizer the character n-grams of `texts`, and return their counts."""
+        lots = list(self._read_ngrams(texts))
+        names = sorted(filter(is_telling, {name for names, _, _ in lots for name in names}))
+        columns = _numbered(names)
+        X = sparse.vstack([_count(*lot, columns) for lot in lots], "csr")
+        kept = self._widespread(X)
+        self.set_terms(self.words(), [names[column] for column in kept])
+        return X[:, kept]
+
+    def words(self) -> list[str]:
+        """Return the terms that are not n-grams."""
+        return list(self.vocabulary_)[: len(self.vocabulary_) - len(self.ngrams_)]
+
+    def has_known_term(self, X: Sparse) -> Array:
+        """Mark the rows that hold a word, or an n-gram that may be part of one."""
+        return X @ self.has_meaning_ > 0
+
+    def set_terms(self, words: list[str], ngrams: list[str]) -> None:
+        """Make these the columns. An n-gram is named like "‹ing ›"."""
+        self.has_meaning_ = np.array([True] * len(words) + list(map(has_meaning, ngrams)))
+        self.ngrams_ = _numbered(ngrams)
+        self.vocabulary_ = _numbered([*words, *(f"‹{ngram}›" for ngram in ngrams)])
 
     def analyse(self, text: str) -> list[str]:
         """Return the terms of one document, in order. This works before fitting too."""
@@ -168,6 +200,12 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         usual = ENGLISH | CHINESE if set(kinds) == {"word"} else ENGLISH
         self.stop_words_ = sorted(usual - whole if default else self._word_list("stop_words"))
 
+    def _widespread(self, X: Sparse) -> Array:
+        """Return the columns that `min_df` and `max_terms` keep."""
+        df = np.bincount(X.indices, minlength=X.shape[1])
+        kept = np.sort(best_first(df)[: self.max_terms])
+        return kept[df[kept] >= self.min_df]
+
     def _fold(self, word: str) -> str:
         word = normalise(word, self.simplify)
         if self.simplify and self.special:
@@ -178,7 +216,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         if isinstance(words := getattr(self, parameter), str | os.PathLike):
             if not Path(words).is_file():
                 raise ValueError(f"{parameter} must be a list of words or a file, not '{words}'.")
-            lines = Path(words).read_text(encoding="utf-8-sig").splitlines()
+            lines = decode(Path(words).read_bytes()).splitlines()
             words = [_JIEBA_FIELDS.sub("", line) for line in lines]
         return set() if words is None else {self._fold(word) for word in words}
 
@@ -196,6 +234,13 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
             terms = Stemmer.Stemmer("english", 0).stemWords(terms)
         return terms, numbers, starts
+
+    def _read_ngrams(self, texts: list[str]) -> Iterator[tuple[list[str], Array, Array]]:
+        """Number the n-grams, a lot at a time. A stop word cannot come back through them."""
+        dropped = any_word(self.stop_words_)
+        for lot in batches(texts):
+            lot = [self._fold(strip_html(text) if self.html else text) for text in lot]
+            yield number_ngrams([dropped.sub(" ", text) for text in lot] if dropped else lot)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -39,8 +39,10 @@ def _unit(Z: Array) -> Array:
     return Z / np.maximum(np.linalg.norm(Z, axis=1, keepdims=True), 1e-6)
 
 
-def survey(rows: Sparse, steps: int = 3) -> Survey:
+def survey(rows: Sparse, steps: int = 3) -> tuple[Sparse, Array]:
     """Place each document by latent semantic indexing, then average `steps` times over the graph.
+
+    Returns the walk, and the contexts less what all of them have in common.
 
     Examples
     --------
@@ -48,7 +50,7 @@ def survey(rows: Sparse, steps: int = 3) -> Survey:
 
     >>> from scipy.sparse import csr_array
     >>> chain = csr_array([[1.0, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1], [0, 0, 1]])
-    >>> context = survey(chain).context
+    >>> context = survey(chain)[1]
     >>> (context @ context[0]).round(1).clip(0).tolist()
     [1.0, 1.0, 1.0, 0.0, 0.0]
     """
@@ -59,4 +61,5 @@ def survey(rows: Sparse, steps: int = 3) -> Survey:
         context = _unit(shared @ axes.T)
     for _ in range(steps):
         context = walk @ context
-    return Survey(rows, walk, _unit(context))
+    context = _unit(context)
+    return walk, _unit(context - context.mean(axis=0))

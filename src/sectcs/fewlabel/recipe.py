@@ -1,0 +1,192 @@
+"""The steps of `FewLabelClassifier`, in the order of chapter 9's algorithm."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_memory
+
+from sectcs.arrays import Array, class_sizes, divide, with_values
+from sectcs.classifiers.learner import LinearMember
+from sectcs.evaluation.folds import LabelledKFold
+from sectcs.features.weighting import TermWeighting
+from sectcs.fewlabel import catch_all
+from sectcs.fewlabel.context import Survey, survey
+from sectcs.fewlabel.distillation import (
+    fit_student,
+    held_to,
+    spread_of,
+    standardised,
+    taught_student,
+    teacher_scores,
+    weighted_sum,
+)
+from sectcs.fewlabel.stacking import labels_only, stack
+from sectcs.fewlabel.terms import Terms
+from sectcs.semi.priors import bayes_scores, estimate_priors, is_random_sample, settle_priors
+
+# Each member's weight before any held-out label is seen. The student's is per class.
+GUESS = {"student": 0.05, "content words": 0.03, "all words": 0.2, "n-grams": 0.1}
+PRIOR_POWER = 0.25  # a class's say in the blend: 0 serves macro-F1, and 1 serves accuracy
+NGRAMS_PAY = 0.2  # the least part of the blend for which long texts are cut into n-grams
+# Only six numbers are fitted on the held-out labels, so more of them would only cost time.
+ENOUGH_HELD_OUT = 1500
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `FewLabelClassifier` lets its user say, and the switches of chapter 9's ablations."""
+
+    catch_all: int | None = None  # a class code
+    shares: Any = "estimated"
+    random_state: Any = 0
+    smoothing: int = 3
+    rounds: int = 2
+    safety_net: bool = True
+    memory: Any = None
+
+
+class Recipe:
+    """One fit. Making it does the steps that come before the student; `blend` does the rest."""
+
+    def __init__(self, terms: Terms, classes: Array, options: Options) -> None:
+        self.terms = terms
+        self.options = options
+        self.codes = terms.codes
+        self.sizes = class_sizes(self.codes, len(classes))
+        self.weighting = terms.weighting()
+        self.rows = self.weighting.apply(terms.counts)
+        self.pool = (self.codes < 0) & (np.diff(self.rows.indptr) > 0)  # an empty text has no vote
+        self.content = terms.counts[:, np.flatnonzero(terms.is_content)]
+        self.folds = self._folds()
+        self.content_rows = TermWeighting().learn(self.content).apply(self.content)
+        self.is_random = not self.pool.any() or is_random_sample(self.content, self.codes)
+        is_estimated = isinstance(options.shares, str) and options.shares == "estimated"
+        # Priors that rest on votes alone are too rough to steer the blend.
+        self.trusts_priors = self.is_random or options.catch_all is not None or not is_estimated
+        if is_estimated and self.pool.any():
+            self.priors: Array | None = self._estimated_priors()
+        else:
+            self.priors = settle_priors(options.shares, classes, self.content, self.codes)
+
+    def _folds(self) -> list[Array]:
+        """Return the rows to hold out in turn. Two labels per class make two even folds."""
+        if self.sizes.max() < 2:
+            return []
+        n_folds = int(min(3, self.sizes.max()))
+        splitter = LabelledKFold(n_folds, unlabelled=-1, random_state=self.options.random_state)
+        needed = int(np.ceil(n_folds * ENOUGH_HELD_OUT / self.sizes.sum()))
+        folds = islice(splitter.split(self.codes, self.codes), needed)
+        return [fold[:: len(fold) // (2 * ENOUGH_HELD_OUT) + 1] for _, fold in folds]
+
+    def _without(self, fold: Array) -> Array:
+        """Hide some labels. Their rows stay out of the pool: to a member they are new documents."""
+        codes = self.codes.copy()
+        codes[fold] = -1
+        return codes
+
+    @cached_property
+    def corpus(self) -> Survey:
+        """Step 2: find neighbours and contexts, from the terms that can name a topic."""
+        cached_survey = check_memory(self.options.memory).cache(survey)
+        walk, context = cached_survey(self.content_rows, self.options.smoothing)
+        scale = self.terms.student_scale()
+        rows = with_values(self.rows, self.rows.data * scale[self.rows.indices]).copy()
+        rows.eliminate_zeros()
+        return Survey(rows, walk, context)
+
+    def _votes(self, codes: Array) -> Array:
+        """The teacher and naive Bayes err in different ways, so they vote together."""
+        teacher = teacher_scores(self.corpus, codes, len(self.sizes))
+        return teacher[self.pool] + standardised(bayes_scores(self.content_rows, self.pool, codes))
+
+    def _estimated_priors(self) -> Array:
+        """Step 3: estimate the class priors."""
+        if self.options.catch_all is None or self.is_random:
+            return estimate_priors(self.content, self.codes, self._votes)
+        return self._by_topics(self.codes, self.options.catch_all).mean(axis=0) + 1e-9
+
+    @cached_property
+    def clusterings(self) -> list[Array]:
+        return catch_all.clusterings(self.corpus.context)
+
+    def _by_topics(self, codes: Array, other: int) -> Array:
+        return catch_all.pool_probabilities(
+            self.corpus, self.clusterings, codes, self.pool, other, self.options.rounds
+        )
+
+    def student(self, codes: Array) -> LinearMember:
+        """Steps 4 and 5: let a teacher label the pool for a linear model of the terms."""
+        if self.options.catch_all is None:
+            teacher = teacher_scores(self.corpus, codes, len(self.sizes))
+            rounds = self.options.rounds
+            student = taught_student(self.corpus, codes, self.pool, teacher, self.priors, rounds)
+        else:
+            soft = held_to(self._by_topics(codes, self.options.catch_all), self.priors)
+            student = fit_student(self.corpus.rows, codes, self.pool, soft, epochs=2)
+        return LinearMember(student.coef * self.terms.student_scale(), student.intercept)
+
+    def member(self, name: str, codes: Array) -> LinearMember:
+        """Fit the student, or the SVM on one kind of term."""
+        if name == "student":
+            return self.student(codes)
+        columns = self.terms.columns(name)
+        return labels_only(self.terms.counts, codes, columns, self.rows, self.weighting.factors_)
+
+    def member_names(self) -> list[str]:
+        """List the members that this corpus allows."""
+        svms = [name for name in GUESS if name != "student" and self.terms.columns(name).any()]
+        if not self.pool.any():
+            return svms
+        return ["student", *svms] if self.options.safety_net else ["student"]
+
+    def held_out_scores(self, names: list[str]) -> tuple[Array, Array]:
+        """Return the codes of the held-out labels, and their scores by classes by members."""
+        tables = [np.zeros((0, len(self.sizes), len(names)))]
+        for fold in self.folds:
+            members = (self.member(name, self._without(fold)) for name in names)
+            tables.append(np.dstack([member.scores(self.rows[fold]) for member in members]))
+        held = np.concatenate([np.zeros(0, dtype=int), *self.folds])
+        return self.codes[held], np.concatenate(tables)
+
+    def blend(self) -> tuple[LinearMember, dict[str, float]]:
+        """Step 6: return the members' blend, and each one's part in it."""
+        names = self.member_names()
+        members = [self.member(name, self.codes) for name in names]
+        codes, scores = self.held_out_scores(names)
+        # With no label to hold out, the labelled rows themselves must show each member's scale.
+        labelled = self.rows[self.codes >= 0]
+        shown = scores if len(codes) else np.dstack([m.scores(labelled) for m in members])
+        spreads = np.array([spread_of(one - one.mean(axis=0)) for one in np.moveaxis(shown, 2, 0)])
+
+        found = stack(
+            scores / spreads, self._offsets(), codes, self._say(codes), self._guess(names)
+        )
+        weights, offset_weights = np.split(found, [len(names)])
+        if "n-grams" in names and not self.terms.pool_has_ngrams:
+            weights[-1] *= weights[-1] >= NGRAMS_PAY * weights.sum()
+        model = weighted_sum(members, weights / spreads)
+        model.intercept += self._offsets() @ offset_weights
+        return model, dict(zip(names, (weights / weights.sum()).tolist(), strict=True))
+
+    def _guess(self, names: list[str]) -> Array:
+        """The more classes there are, the likelier they are topics, which the student needs."""
+        guess = np.array([GUESS[name] for name in names])
+        if names[0] == "student":
+            guess[0] = guess[0] * len(self.sizes) if self.folds else 1  # or we must assume topics
+        return guess
+
+    def _offsets(self) -> Array:
+        """An SVM favours the classes with most labels. The blend may undo that, and add priors."""
+        if self.trusts_priors and self.priors is not None:
+            return np.log(np.column_stack([self.sizes, self.priors]))
+        return np.log(self.sizes)[:, None]
+
+    def _say(self, codes: Array) -> Array:
+        """Weigh each held-out label by its class. Uneven weights count as fewer labels."""
+        power = 1 if self.trusts_priors else PRIOR_POWER
+        priors = self.sizes if self.priors is None else self.priors
+        weight = (priors**power / self.sizes)[codes]
+        return weight * divide(weight.sum(), weight @ weight)
