@@ -16,9 +16,9 @@ from sklearn.linear_model import LogisticRegression
 from sectcs import Split, compare, load_corpus, summarise
 from sectcs.classifiers.classic import svm
 from sectcs.files import atomic
+from sectcs.study.ablation import FewLabelAblation
 from sectcs.study.page import spread
 from sectcs.study.paths import RESULTS
-from sectcs.system.recipe import FewLabelRecipe
 
 ENCODERS = {
     "20news": "sentence-transformers/all-MiniLM-L6-v2",
@@ -47,7 +47,8 @@ def run(corpus: str) -> pd.DataFrame:
     texts = replace(texts, X_test=texts.X_test[tested], y_test=texts.y_test[tested])
     with TemporaryDirectory() as cache:
         sides = [
-            ({"SVM": svm(), "FewLabelClassifier": FewLabelRecipe(memory=cache)}, texts.counted()),
+            ({"SVM": svm()}, texts.counted()),
+            ({"FewLabelClassifier": FewLabelAblation(memory=cache)}, texts),
             ({"Embeddings": LogisticRegression(C=10)}, embedded(texts, ENCODERS[corpus])),
         ]
         return pd.concat(

@@ -198,3 +198,8 @@ def test_each_file_of_a_folder_may_have_its_own_encoding(tmp_path):
 def test_one_bad_byte_is_given_with_its_line(labels, content, line, name):
     with pytest.raises(ValueError, match=f"a.csv: Line {line} is not in {name}"):
         labels({"a.csv": content})
+
+
+def test_a_little_gbk_among_much_english_is_not_taken_for_windows_1252():
+    text = "Where is my new card? I ordered it last week,好评\nThe payment failed,差评\n" * 30
+    assert decode(text.encode("gbk")) == text

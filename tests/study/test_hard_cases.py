@@ -71,3 +71,9 @@ def test_calibration_error_of_a_sure_guess(data):
     sure = {"guess": DummyClassifier(strategy="most_frequent")}
     table = compare(sure, hard_cases.CalibratedSplit(**vars(data)))
     assert table.calibration_error[0] == pytest.approx(0.8)
+
+
+def test_the_least_gain_is_over_every_rival_and_metric():
+    scores = {"method": ["ours", "a", "b"], "accuracy": [80, 79, 70], "macro_f1": [60, 50, 63]}
+    trials = pd.DataFrame(scores).assign(corpus="x", labelling="equal", size=2, draw=0)
+    assert hard_cases.least_gain(trials, "ours")["mean"].tolist() == [-3]

@@ -39,10 +39,16 @@ def _unit(Z: Array) -> Array:
     return Z / np.maximum(np.linalg.norm(Z, axis=1, keepdims=True), 1e-6)
 
 
+def centred(context: Array) -> Array:
+    """Take away what all documents have in common, and leave rows of length 1."""
+    context = _unit(context)
+    return _unit(context - context.mean(axis=0))
+
+
 def survey(rows: Sparse, steps: int = 3) -> tuple[Sparse, Array]:
     """Place each document by latent semantic indexing, then average `steps` times over the graph.
 
-    Returns the walk, and the contexts less what all of them have in common.
+    Returns the walk, and the centred contexts.
 
     Examples
     --------
@@ -61,5 +67,4 @@ def survey(rows: Sparse, steps: int = 3) -> tuple[Sparse, Array]:
         context = _unit(shared @ axes.T)
     for _ in range(steps):
         context = walk @ context
-    context = _unit(context)
-    return walk, _unit(context - context.mean(axis=0))
+    return walk, centred(context)

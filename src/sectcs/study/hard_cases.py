@@ -14,6 +14,7 @@ from sectcs.arrays import Array
 from sectcs.classifiers.classic import svm
 from sectcs.evaluation.calibration import calibration_error
 from sectcs.evaluation.experiment import Split, fit_on
+from sectcs.evaluation.intervals import paired_difference
 from sectcs.evaluation.labelling import Labelling
 from sectcs.text.clean import strip_html
 from sectcs.text.segment import HAN_RUN, any_word
@@ -146,3 +147,12 @@ def beside_svms(
             model = fit_on(method, texts.X[shown], y[shown], draw)
             rows.append({"method": name} | setting | texts.score(model))
     return pd.DataFrame(rows)
+
+
+def least_gain(trials: pd.DataFrame, ours: str) -> pd.DataFrame:
+    """Give each setting's smallest paired gain of `ours`, over all rivals and both metrics."""
+    setting = ["corpus", "labelling", "size"]
+    metrics = ("accuracy", "macro_f1")
+    losses = pd.concat([paired_difference(trials, ours, setting, metric) for metric in metrics])
+    worst = losses.sort_values("mean", kind="stable").groupby(setting).tail(1).droplevel("method")
+    return -worst.rename(columns={"low": "high", "high": "low"})
