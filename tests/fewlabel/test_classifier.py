@@ -259,3 +259,16 @@ def test_the_ablation_at_its_defaults_is_the_same_model(corpus, model, tmp_path)
     for _ in range(2):
         other = FewLabelAblation(memory=str(tmp_path)).fit(corpus[0], corpus[2])
         np.testing.assert_array_equal(other.coef_, model.coef_)
+
+
+def test_held_out_labels_that_share_no_term_do_not_make_a_member_sure():
+    texts = ["refund card", "parcel late", "invoice wrong", "courier lost", "card", "late"]
+    model = FewLabelClassifier().fit(texts, [*"abab", None, None])
+    assert model.predict(texts[4:]).tolist() == ["a", "b"]
+    assert model.predict_proba(texts[4:]).max() < 0.95
+
+
+def test_a_corpus_of_function_words_alone():
+    texts = ["why is it", "when is it"] * 20
+    model = FewLabelClassifier().fit(texts, [*"aba", *[None] * 37])
+    assert model.predict(["why", "when"]).tolist() == ["a", "b"]

@@ -31,6 +31,7 @@ from sectcs.semi.priors import bayes_scores, estimate_priors, is_random_sample, 
 GUESS = {"student": 0.05, "content words": 0.03, "all words": 0.2, "n-grams": 0.1}
 PRIOR_POWER = 0.25  # a class's say in the blend: 0 serves macro-F1, and 1 serves accuracy
 NGRAMS_PAY = 0.2  # the least part of the blend for which long texts are cut into n-grams
+FLAT = 0.01  # scores with a smaller standard deviation say nothing
 # Only six numbers are fitted on the held-out labels, so more of them would only cost time.
 ENOUGH_HELD_OUT = 1500
 
@@ -156,20 +157,25 @@ class Recipe:
         names = self.member_names()
         members = [self.member(name, self.codes) for name in names]
         codes, scores = self.held_out_scores(names)
-        # With no label to hold out, the labelled rows themselves must show each member's scale.
-        labelled = self.rows[self.codes >= 0]
-        shown = scores if len(codes) else np.dstack([m.scores(labelled) for m in members])
-        spreads = np.array([spread_of(one - one.mean(axis=0)) for one in np.moveaxis(shown, 2, 0)])
-
-        found = stack(
-            scores / spreads, self._offsets(), codes, self._say(codes), self._guess(names)
-        )
+        spreads = np.array([self._spread(m, scores[..., i]) for i, m in enumerate(members)])
+        guess = self._guess(names)
+        found = stack(scores / spreads, self._offsets(), codes, self._say(codes), guess)
         weights, offset_weights = np.split(found, [len(names)])
         if "n-grams" in names and not self.terms.pool_has_ngrams:
             weights[-1] *= weights[-1] >= NGRAMS_PAY * weights.sum()
         model = weighted_sum(members, weights / spreads)
         model.intercept += self._offsets() @ offset_weights
         return model, dict(zip(names, (weights / weights.sum()).tolist(), strict=True))
+
+    def _spread(self, member: LinearMember, held_out: Array) -> float:
+        """Measure a member's scale on the held-out labels, or else on those that it has seen.
+
+        There may be none held out, or they may share no term with the rest and all score alike.
+        """
+        if len(held_out) and (spread := spread_of(held_out - held_out.mean(axis=0))) > FLAT:
+            return spread
+        seen = member.scores(self.rows[self.codes >= 0])
+        return max(spread_of(seen - seen.mean(axis=0)), FLAT)
 
     def _guess(self, names: list[str]) -> Array:
         """The more classes there are, the likelier they are topics, which the student needs."""
