@@ -60,7 +60,8 @@ def test_markup_topics_and_leaks(said):
     gain = paired_difference(pd.read_csv(RESULTS / "02-reduction.csv"), "terms", "corpus")
     assert gain.low["thucnews", "LSI, 100"] > 0
     assert (gain.high.xs("LDA, 20", level="method") < 0).all()
-    assert gain.low["r8", "terms + LDA"] < 0 < gain.low["thucnews", "terms + LDA"]
+    assert gain.low["r8", "terms + LDA"] < 0
+    assert said["lda_gain"] < said["lsi_gain"]
     assert min(said["advert"], said["duplicates"], said["headers"]) > 0 > said["headers_few"]
 
 

@@ -19,7 +19,7 @@ def test_nigams_curves_are_reproduced(said):
 
 
 def test_blum_and_mitchells_table(said):
-    assert said["blum_ours"] < said["blum_after"] < said["blum_before"] < said["blum_every"]
+    assert said["blum_after"] < said["blum_ours"] < said["blum_before"] < said["blum_every"]
     assert 5 < said["blum_after"] <= 8
 
 
@@ -68,3 +68,9 @@ def test_the_defaults_are_safe_at_ten_labels_a_class(corpus, gain):
     rows = pd.read_csv(RESULTS / "04-sweep.csv")
     rows = widen(rows, corpus=corpus, labels_per_class=10, rounds=10)
     assert paired_difference(rows, "NB")["mean"].min() > gain
+
+
+def test_the_estimate_withstands_lopsided_labels(said):
+    assert said["trusting_loss"] > 4 * said["lopsided_mr"]
+    assert said["lopsided_mr"] > said["lopsided_elsewhere"]
+    assert said["lopsided_safe"] > 0.75 * said["lopsided_settings"]

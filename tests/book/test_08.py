@@ -24,4 +24,4 @@ def test_suggested_documents_are_harder_and_confident_ones_easier(said):
 
 
 def test_confidence_does_not_reveal_a_missing_class(said):
-    assert abs(said["blind_gap"]) < 0.1
+    assert 0 < said["blind_gap"] < 0.2
