@@ -7,9 +7,9 @@ import pytest
 
 import sectcs
 
-ORDER = (
-    "corpus text features evaluation classifiers semi ensemble system study cli __main__".split()
-)
+ORDER = """
+corpus text features evaluation classifiers semi ensemble fewlabel system study cli __main__
+""".split()
 PACKAGE = Path(sectcs.__file__).parent
 
 

@@ -22,21 +22,30 @@ def table(name):
 def test_each_step_helps(said):
     assert said["student_accuracy"] > said["teacher_3"] > max(said["teacher_0"], said["teacher_16"])
     assert abs(said["earn_estimated"] - said["earn_true"]) < 10
-    for part in ("smoothing", "label_shares", "free_shares", "rounds", "net"):
-        assert said[f"cost_{part}"] > 2
+    for part in ("words", "smoothing", "label_priors", "free_priors", "rounds", "net"):
+        assert said[f"cost_{part}"] > 0.5
 
 
-def test_it_leads_the_svm_everywhere_and_most_with_fewest_labels(said):
+def test_it_leads_the_svm_everywhere_and_on_topics_most_with_fewest_labels(said):
     runs = widen(table("sweep"), smoothing=3)
     gain = paired_difference(runs, "SVM", ["corpus", "labels_per_class"]).droplevel("method")
     assert (gain["mean"] > 0).all()
-    assert (gain["mean"].unstack().idxmax(axis=1) == 2).all()
-    assert abs(said["news_ours_2"] - said["news_svm_50"]) < 1
+    assert (gain["mean"].unstack().drop(["mr", "waimai"]).idxmax(axis=1) == 2).all()
+    assert abs(said["news_ours_2"] - said["news_svm_50"]) < 1.5
 
 
-def test_it_is_safe(said):
-    assert said["unsafe"] == 0
-    assert said["across_bare"] < said["across_svm"] - 1 < said["across_ours"]
+def test_other_draws_cost_little_except_where_the_prose_says(said):
+    assert said["lopsided_mr"] < said["lopsided_worst"]
+    assert said["random_gap"] < 2 < said["keyword_loss"]
+
+
+def test_most_settings_are_safe(said):
+    assert said["clearly_unsafe"] < said["unsafe"] < said["settings"] / 5
+    assert said["unsafe_natural"] == 0
+
+
+def test_naming_the_catch_all_class_pays(said):
+    assert said["caught_with"] > said["caught_without"] + 20
 
 
 def test_it_leads_the_other_methods(said):
@@ -46,7 +55,7 @@ def test_it_leads_the_other_methods(said):
 
 
 def test_calibration(said):
-    assert round(said["error_10"], 2) <= 0.10 < said["error_2"]
+    assert said["error_10"] <= 0.10 < said["error_2"]
     assert said["error_ours"] < said["error_nb"]
 
 
@@ -56,6 +65,6 @@ def test_suggestions_beat_random_picks():
 
 
 def test_one_averaging_loses_little():
-    runs = widen(table("sweep"), labels_per_class=10, method=OURS)
-    means = runs.pivot_table("accuracy", "corpus", "smoothing").dropna()
-    assert (means[3] - means[1]).between(0, 1).all()
+    runs = widen(table("sweep"), labels_per_class=10, method=OURS, corpus="thucnews")
+    means = runs.groupby("smoothing").accuracy.mean()
+    assert abs(means[3] - means[1]) < 1

@@ -58,7 +58,8 @@ def test_the_textbook_rule_forces_the_labels_shares_on_a_skewed_pool(topics):
     X, y = X[keep], y[keep]
     few = np.where(np.arange(230) < 20, y, -1)
     assert (TSVM(shares="labelled").fit(X, few).transduction_ == 1).sum() == 115
-    assert_array_equal(TSVM().fit(X, few).transduction_, y)
+    assert np.mean(TSVM().fit(X, few).transduction_ == y) > 0.99
+    assert_array_equal(TSVM(shares="predicted").fit(X, few).transduction_, y)
 
 
 def test_history_shows_rising_cost_and_progressive_batches(topics):

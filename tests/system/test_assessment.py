@@ -70,7 +70,7 @@ def test_evaluation_leaves_out_training_documents_and_names_unknown_classes(tick
     new, notes = unseen(model, docs)
     assert new.text.tolist() == docs.text[30:].tolist() and "Left out 30 documents" in notes[0]
     assert evaluate(model, new).notes[0].endswith("new.")
-    with pytest.raises(ValueError, match="trained on every one"):
-        unseen(model, docs[:30])
+    same, notes = unseen(model, docs[:30])
+    assert len(same) == 30 and "no test" in notes[0]
     with pytest.raises(ValueError, match=r"labels \(1\) are not the model's"):
         evaluate(model, docs.assign(label="1"))

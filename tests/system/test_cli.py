@@ -94,7 +94,7 @@ def test_evaluate_and_inspect(sectcs, tickets, model):
     (docs := tickets(30, seed=3)).to_csv("test.csv", index=False)
     accuracy = 100 * (model.predict(docs.text) == docs.label).mean()
     assert f"accuracy  {accuracy:.1f} (" in sectcs("evaluate model test.csv").out
-    assert "trained on every one" in sectcs("evaluate model docs.csv", status=1).err
+    assert "trained on every one" in sectcs("evaluate model docs.csv").out
     Path("odd.csv").write_text("text,label\nsame words,a\nsame words,\x1b[31mb\n")
     shown = sectcs("inspect odd.csv").out
     assert "Conflicting labels: 1 text." in shown and "\x1b" not in shown

@@ -11,7 +11,7 @@ ENCODINGS = ("gb18030", "big5", "cp1252", "cp949", "cp932")  # GB18030 includes 
 ADVICE = "Pass --encoding, such as utf-8, gb18030 or big5."
 _ASCII = bytes(range(128))
 _NAMES = {"cp950": "Big5", "cp1252": "Windows-1252"}
-_CHINESE_RUN = re.compile(rb"(?:[\xb0-\xfe][\xa1-\xfe]){3}")  # no Western word looks like this
+_CHINESE_RUN = re.compile(rb"(?:[\xb0-\xfe][\xa1-\xfe]){2}")  # no Western word looks like this
 
 
 def decode(data: bytes, encoding: str | None = None, errors: str = "strict") -> str:

@@ -138,10 +138,10 @@ def unseen(model: Model, docs: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     if not is_seen.any():
         return docs, []
     if is_seen.sum() == is_scored.sum():
-        raise ValueError(
-            "The model was trained on every one of these documents, so they cannot test it. "
-            "Use other documents, or `sectcs compare`."
-        )
+        return docs, [
+            "The model was trained on every one of these documents, so this is its fit to them, "
+            "and no test. Use other documents, or `sectcs compare`."
+        ]
     left_out = count(int(is_seen.sum()), "document")
     return docs[~is_seen], [f"Left out {left_out} that the model was trained on."]
 
