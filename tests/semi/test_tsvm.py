@@ -7,8 +7,8 @@ from sklearn.svm import LinearSVC
 
 from sectcs import TSVM, TermWeighting
 from sectcs.classifiers.classic import svm
+from sectcs.classifiers.warm_svm import WarmSVM
 from sectcs.semi.tsvm import fill_quotas, label_surest, switch_labels
-from sectcs.semi.warm_svm import WarmSVM
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])

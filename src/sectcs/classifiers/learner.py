@@ -9,10 +9,11 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
-from sectcs.arrays import Array, Sparse, best_class, class_sizes, class_sums, take_rows
+from sectcs.arrays import Array, Sparse, best_class, class_sizes, class_sums, scaled, take_rows
 from sectcs.base import is_text
 from sectcs.classifiers.inputs import as_counts, is_counts, vectorised
 from sectcs.classifiers.member import Features, FittedMember, LinearMember, Member, viewed
+from sectcs.classifiers.warm_svm import WarmSVM
 from sectcs.features.tefwa import TEFWA
 from sectcs.features.weighting import TermWeighting
 
@@ -158,15 +159,19 @@ class Learner:
         return part
 
 
-class SumLearner(Learner):
-    """Fits a `SumClassifier` in one pass, with a weighting learnt once from all the documents."""
-
-    takes_priors = True
+class WeightingLearner(Learner):
+    """Learns its classifier's weighting once, from all the documents."""
 
     @cached_property
     def features(self) -> Features:
         weighting = TermWeighting(self.estimator.weighting or "tf").learn(self.X)
         return Features(self.steps, self.columns, weighting)
+
+
+class SumLearner(WeightingLearner):
+    """Fits a `SumClassifier` in one pass."""
+
+    takes_priors = True
 
     def _fit(
         self,
@@ -197,8 +202,32 @@ class SumLearner(Learner):
         return LinearMember(coef, intercept, features=self.features)
 
 
+class SVMLearner(WeightingLearner):
+    """Fits a `LinearSVM`, and folds a view's weights into its coefficients."""
+
+    def _fit(
+        self,
+        known: Array,
+        codes: Array,
+        weight: Array | None,
+        term_weight: Array | None,
+        priors: Array | None,
+    ) -> Member:
+        model = self.estimator
+        if not (model.C > 0 and model.sharpness > 0):
+            raise ValueError("C and sharpness must be above 0.")
+        s = np.ones(self.rows.shape[1]) if term_weight is None else term_weight
+        svm = WarmSVM(scaled(self.rows[known], s), self.n_classes, np.random.RandomState(0))
+        svm.refit(codes, np.full(len(known), float(model.C)), model.tol)
+        W = model.sharpness * svm.W
+        return LinearMember(W[:-1].T * s, W[-1], features=self.features)
+
+
 def make_learner(estimator: Any, X: Any, n_classes: int) -> Learner:
     """Make a classifier ready for a loop over the checked documents `X`."""
     steps, X, estimator = vectorised(estimator, X)
-    kind = SumLearner if getattr(estimator, "fits_by_sums", False) else Learner
-    return kind(estimator, X, n_classes, steps)
+    if getattr(estimator, "fits_by_sums", False):
+        return SumLearner(estimator, X, n_classes, steps)
+    if getattr(estimator, "fits_by_dual", False):
+        return SVMLearner(estimator, X, n_classes, steps)
+    return Learner(estimator, X, n_classes, steps)

@@ -83,17 +83,18 @@ class Boosting(Staged):
     leave_one_out: bool
     random_state: Any
     resample = False
+    emphasis: float = 0
 
     def _views(self, learner: Learner, codes: Array) -> list[Array | None]:
-        """Step 1: return the term weights that the rounds take in turn."""
+        """Step 2: return the term weights that the rounds take in turn."""
         return [None]
 
     def _chance(self) -> float:
-        """Step 1: return the weighted error at which a member is of no use."""
+        """Step 2: return the weighted error at which a member is of no use."""
         return 0.5
 
     def _vote_entropy(self, tally: Array) -> Array:
-        """Step 2: return each document's v."""
+        """Step 1: return each document's v."""
         return np.zeros(len(tally))
 
     def _least_z(self, surface: Surface, alpha_star: float) -> tuple[float, float]:
@@ -108,6 +109,7 @@ class Boosting(Staged):
         """Boost on the rows that have a label."""
         check_number("rounds", self.rounds, 1, whole=True)
         check_fraction("learning_rate", self.learning_rate)
+        check_number("emphasis", self.emphasis, 0, 10)
         X = self._read(X, reset=True)
         self.classes_, codes = read_labels(y, X)
         X, codes, _ = labelled_rows(X, codes, None)
@@ -128,13 +130,14 @@ class Boosting(Staged):
         members = []
         dropped = []  # since the last member that was kept
         for view in islice(cycle(range(len(views))), self.rounds):
-            # 1. Fit a member on the next view, and find its mistakes.
+            # 1. Find the vote entropy, from the earlier members' votes.
             D = softmax(-margin)
-            member = self._fit_member(learner, codes, D, views[view], rng)
-            predicted, wrong = self._mistakes(learner, member, codes)
-
-            # 2. Find the vote entropy and the disagreement, from the earlier members' votes.
             v = self._vote_entropy(ballot.tally)
+
+            # 2. Fit a member on the next view, and find its mistakes and its disagreement.
+            weights = softmax(self.emphasis * v - margin)
+            member = self._fit_member(learner, codes, weights, views[view], rng)
+            predicted, wrong = self._mistakes(learner, member, codes)
             delta = D @ ballot.disagreement(predicted)
 
             # 3 and 4. Choose the member's confidence.

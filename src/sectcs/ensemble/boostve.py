@@ -72,6 +72,9 @@ class BoostVE(Boosting):
     entropy : bool
         Let a member's confidence run from a, where the earlier members agree, to b, where
         they are split. The pair (a, b) minimises the round's normaliser Z.
+    emphasis : float
+        Fit each member with the weights D exp(emphasis · v), so that it studies the documents
+        on which the earlier members are split. It needs ``entropy``.
     diversity : bool
         Take the step ν + (1 - ν) δ in place of ν, where δ is the member's weighted
         disagreement with the earlier ones.
@@ -103,6 +106,7 @@ class BoostVE(Boosting):
         rounds: int = 20,
         views: bool | Sequence[TEFWA | None] = True,
         entropy: bool = True,
+        emphasis: float = 0,
         diversity: bool = True,
         learning_rate: float = 0.1,
         leave_one_out: bool = True,
@@ -112,13 +116,14 @@ class BoostVE(Boosting):
         self.rounds = rounds
         self.views = views
         self.entropy = entropy
+        self.emphasis = emphasis
         self.diversity = diversity
         self.learning_rate = learning_rate
         self.leave_one_out = leave_one_out
         self.random_state = random_state
 
     def _views(self, learner: Learner, codes: Array) -> list[Array | None]:
-        """Step 1: each round takes the next view."""
+        """Step 2: each round takes the next view."""
         views = VIEWS if self.views is True else self.views or [None]
         if not isinstance(views, Sequence) or not all(isinstance(v, TEFWA | None) for v in views):
             raise ValueError(f"views must be True, False or a list of TEFWA, not {views!r}.")
@@ -126,7 +131,7 @@ class BoostVE(Boosting):
         return [view and learner.weights_of(view, documents, codes) for view in views]
 
     def _vote_entropy(self, tally: Array) -> Array:
-        """Step 2: how split the earlier members are on each document."""
+        """Step 1: how split the earlier members are on each document."""
         return vote_entropy(tally) if self.entropy else super()._vote_entropy(tally)
 
     def _least_z(self, surface: Surface, alpha_star: float) -> tuple[float, float]:

@@ -21,6 +21,10 @@ def similarity_graph(learner: Learner, neighbours: int, given: Any) -> Sparse:
     return graph
 
 
-def fit_member(learner: Learner, labels: Array, priors: Array | None) -> Member:
+def fit_member(
+    learner: Learner, labels: Array, priors: Array | None, weight: Array | None = None
+) -> Member:
     """Fit on the documents not coded -1. Naive Bayes is held to the `priors`."""
-    return learner.fit(labels, priors=priors if isinstance(learner, BayesLearner) else None)
+    weight = weight if learner.takes_weights else None
+    priors = priors if isinstance(learner, BayesLearner) else None
+    return learner.fit(labels, weight, priors=priors)

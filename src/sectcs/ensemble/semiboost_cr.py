@@ -9,18 +9,28 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from sectcs.arrays import Array, Sparse, best_class, best_first, class_sizes, one_hot
-from sectcs.checks import check_choice, check_number
+from sectcs.arrays import (
+    Array,
+    Sparse,
+    best_class,
+    best_first,
+    class_sizes,
+    divide,
+    one_hot,
+    scaled,
+)
+from sectcs.checks import check_choice, check_fraction, check_number
 from sectcs.classifiers.learner import Learner
 from sectcs.classifiers.member import Member
 from sectcs.ensemble.bayes import for_ensemble
 from sectcs.ensemble.pool import fit_member, similarity_graph
+from sectcs.ensemble.semiboost import pulls
 from sectcs.ensemble.staged import Staged
 from sectcs.graph.propagation import averaging
 from sectcs.semi.selection import class_quota, margins, most_confident
 from sectcs.semi.semi_supervised import SemiSupervised
 
-CONFIDENCES = ("gap", "neighbours")
+CONFIDENCES = ("gap", "neighbours", "pulls")
 
 
 def judge(posterior: Array, settled: Array, mean_of: Sparse) -> dict[str, Array]:
@@ -41,6 +51,18 @@ def judge(posterior: Array, settled: Array, mean_of: Sparse) -> dict[str, Array]
     }
 
 
+def net_pull(posterior: Array, settled: Array, graph: Sparse) -> Array:
+    """Return SemiBoost's p - q for the ensemble's label: the pull into that class, less that out.
+
+    The score H of a class is 2 P - 1, the mean of the members' statements on a scale of ±1.
+    """
+    in_pool = settled < 0
+    C = divide(np.sum(~in_pool), np.sum(in_pool))
+    to_labels = graph @ one_hot(settled, posterior.shape[1])
+    p, q = pulls(2 * posterior - 1, to_labels, scaled(graph, in_pool * C / 2))
+    return (p - q)[np.arange(len(p)), best_class(posterior)]
+
+
 def least_confident(confidence: Array, high: Array, n: int, rng: np.random.RandomState) -> Array:
     """Return a random half of the 2 `n` least confident places that are not among the `high`."""
     order = best_first(-confidence)
@@ -58,23 +80,28 @@ class SemiBoostCR(Staged, SemiSupervised):
 
     Each round, the most confident of each class join for good, with the ensemble's label. A random
     sample of the least confident joins for that round only, with its neighbours' label. The
-    ensemble averages its members' posteriors; a member's vote is SAMME's, from its disagreement
-    with the neighbours' labels.
+    documents' weights and the members' votes are SAMME's. A document that has not joined counts
+    in a member's error with its neighbours' label.
 
     Parameters
     ----------
     estimator : classifier, optional
-        `WeightedNB` by default.
+        `WeightedNB` by default. One that takes no ``sample_weight`` is fitted without weights.
     rounds : int
         Members to fit after the first, which learns from the labels alone.
-    confidence : "gap" or "neighbours"
-        The ensemble's best posterior less its second, or the neighbours' support for its label.
+    confidence : "gap", "neighbours" or "pulls"
+        The ensemble's best posterior less its second; the neighbours' support for its label; or
+        the difference of `SemiBoost`'s two sums for that label.
     high : float in [0, 1]
         The share of the pool that joins for good each round.
     low : float in [0, 1]
         The share of the pool that is borrowed each round. It is drawn from twice as many of the
         least confident, and is at most half of those that have not joined.
     neighbours : int
+    learning_rate : float in (0, 1]
+        Scales the votes, and so how far the documents' weights move.
+    pool_weight : float
+        As in `SelfTraining`.
     balance : bool
         Estimate the pool's class shares once. They divide the high share among the classes, and
         `WeightedNB` is fitted as if all classes were of one size, with them as priors. Otherwise
@@ -91,8 +118,9 @@ class SemiBoostCR(Staged, SemiSupervised):
     members_ : list of Member
     history_ : list of dict
         One a member: the ``high`` and ``low`` rows added for it, their ``high_labels`` and
-        ``low_labels``, its ``error`` against the neighbours' labels, and its ``vote``. It is empty
-        if the model is the base estimator alone.
+        ``low_labels``, its weighted ``error``, its ``vote``, and the ``spread`` of the weights that
+        it learnt with (the largest over the smallest). It is empty if the model is the base
+        estimator alone.
 
     References
     ----------
@@ -118,6 +146,8 @@ class SemiBoostCR(Staged, SemiSupervised):
         high: float = 0.12,
         low: float = 0.05,
         neighbours: int = 30,
+        learning_rate: float = 0.03,
+        pool_weight: float = 1,
         balance: bool = True,
         unlabelled: Any = "auto",
         random_state: Any = 0,
@@ -128,6 +158,8 @@ class SemiBoostCR(Staged, SemiSupervised):
         self.high = high
         self.low = low
         self.neighbours = neighbours
+        self.learning_rate = learning_rate
+        self.pool_weight = pool_weight
         self.balance = balance
         self.unlabelled = unlabelled
         self.random_state = random_state
@@ -145,6 +177,7 @@ class SemiBoostCR(Staged, SemiSupervised):
         check_number("neighbours", self.neighbours, 1, whole=True)
         check_number("high", self.high, 0, 1)
         check_number("low", self.low, 0, 1)
+        check_fraction("learning_rate", self.learning_rate)
         check_choice("confidence", self.confidence, CONFIDENCES)
 
     def _learn(
@@ -154,18 +187,23 @@ class SemiBoostCR(Staged, SemiSupervised):
         if not self.rounds:
             return [learner.fit(codes)]
         n_classes = len(self.classes_)
-        mean_of = averaging(similarity_graph(learner, self.neighbours, graph))
+        graph = similarity_graph(learner, self.neighbours, graph)
+        mean_of = averaging(graph)
         pool = rng.permutation(np.flatnonzero(codes < 0))  # so that ties fall at random
         settled = codes.copy()  # the labels, and the documents that have joined for good
+        everyone = np.arange(len(codes))
 
         members = [fit_member(learner, codes, self.shares_)]
         proba = softmax(learner.scores(members[0]), axis=1)
         target = np.where(codes < 0, judge(proba, settled, mean_of)["neighbours_label"], codes)
-        votes = [self._vote(proba, target, codes, high=pool[:0], low=pool[:0])]
+        votes = [self._vote(np.ones(len(codes)), proba, target, codes, pool[:0], pool[:0])]
         total = votes[0] * proba
         for turn in range(1, self.rounds + 1):
             # 1. Find the ensemble's label, its confidence and the neighbours' label.
-            verdict = judge(total / sum(votes), settled, mean_of)
+            posterior = total / sum(votes)
+            verdict = judge(posterior, settled, mean_of)
+            if self.confidence == "pulls":
+                verdict["pulls"] = net_pull(posterior, settled, graph)
             left = pool[settled[pool] < 0]
             label = verdict["label"][left]
             confidence = verdict[self.confidence][left]
@@ -181,27 +219,35 @@ class SemiBoostCR(Staged, SemiSupervised):
             labels = settled.copy()
             labels[left[low]] = verdict["neighbours_label"][left[low]]
 
-            # 4. Fit a member on all of these. It is judged by the neighbours' labels.
-            members.append(fit_member(learner, labels, self.shares_))
-            proba = softmax(learner.scores(members[-1]), axis=1)
-            target = np.where(codes < 0, verdict["neighbours_label"], codes)
+            # 4. Weigh each document by how little the ensemble supports its target.
+            target = np.where(labels < 0, verdict["neighbours_label"], labels)
+            D = softmax(np.maximum(-total[everyone, target], -100))
+            D /= D[labels >= 0].mean()
 
-            # 5. Give it SAMME's vote.
-            votes.append(self._vote(proba, target, labels, left[high], left[low]))
+            # 5. Fit a member on the documents that have joined.
+            weight = D * np.where(codes < 0, self.pool_weight, 1)
+            members.append(fit_member(learner, labels, self.shares_, weight))
+            proba = softmax(learner.scores(members[-1]), axis=1)
+
+            # 6. Give it SAMME's vote, from its weighted error.
+            votes.append(self._vote(D, proba, target, labels, left[high], left[low]))
             total += votes[-1] * proba
         self.votes_ = np.array(votes)
         return members
 
-    def _vote(self, proba: Array, target: Array, labels: Array, high: Array, low: Array) -> float:
+    def _vote(
+        self, D: Array, proba: Array, target: Array, labels: Array, high: Array, low: Array
+    ) -> float:
         """Return a member's vote, and note in ``history_`` what it learnt from."""
-        error = float(np.mean(best_class(proba) != target))
-        vote = samme_vote(error, len(self.classes_))
+        error = float(np.average(best_class(proba) != target, weights=D))
+        vote = self.learning_rate * samme_vote(error, len(self.classes_))
         self.history_.append(
             {
                 "high": high,
                 "high_labels": self.classes_[labels[high]],
                 "low": low,
                 "low_labels": self.classes_[labels[low]],
+                "spread": D[labels >= 0].max() / D[labels >= 0].min(),
                 "error": error,
                 "vote": vote,
             }

@@ -17,6 +17,11 @@ def random_cut(W: Array) -> float:
     return float(divide(total * m, 2 * (m - 1)))
 
 
+def relative_cut(W: Array, side: Array) -> float:
+    """Return the cut ratio: the cut over the mean cut of all bisections."""
+    return float(divide(cut_weight(W, side), random_cut(W)))
+
+
 def halves(scores: Array) -> Array:
     """Put the better half of the `scores` on the True side."""
     return best_first(scores).argsort() < len(scores) // 2
@@ -42,7 +47,8 @@ def swap_pairs(W: Array, side: Array) -> tuple[Array, list[float]]:
     has_swapped = True
     while has_swapped:
         has_swapped = False
-        for a in np.flatnonzero(sign > 0):
+        may_gain = pull < pull[sign < 0].max(initial=-np.inf)
+        for a in np.flatnonzero((sign > 0) & may_gain):
             gain = np.where(sign < 0, pull - pull[a] - 2 * W[a], -np.inf)
             b = np.argmax(gain >= gain.max() - noise)
             if gain[b] > noise:

@@ -8,10 +8,10 @@ from sklearn.utils import check_random_state
 from sectcs.arrays import Array, Sparse, best_first, class_sizes
 from sectcs.base import CountClassifier, read_counts, read_labels
 from sectcs.checks import check_choice, check_number
+from sectcs.classifiers.warm_svm import WarmSVM
 from sectcs.features.weighting import TermWeighting
 from sectcs.semi.priors import settle_priors
 from sectcs.semi.selection import margins, most_confident
-from sectcs.semi.warm_svm import WarmSVM
 
 SHARPNESS = 5  # the softmax of the margins times this ranks the classes, but is not calibrated
 
