@@ -14,6 +14,7 @@ parts:
       - file: book/09-few-labels
       - file: book/10-encoders
       - file: book/findings
+      - file: book/plan
   - caption: Reference
     chapters:
       - file: book/methods

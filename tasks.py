@@ -15,6 +15,7 @@ from joblib import Parallel, cpu_count, delayed
 from sectcs.corpus.catalogue import DEFAULT_CORPORA, fetch_corpora
 from sectcs.files import write_text
 from sectcs.parallel import one_thread_each
+from sectcs.study.claims.runner import run_claims
 from sectcs.study.paths import BOOK, RESULTS, ROOT, chapters, find_chapter
 from sectcs.study.render import build
 from sectcs.study.run import execute, save
@@ -116,20 +117,42 @@ def study(
     names: Names = None,
     quick: Annotated[bool, typer.Option(help="Run a slice, and store nothing.")] = False,
 ) -> None:
-    """Run the sweeps of book/sweeps, resumably, and store their tables in data/results."""
+    """Run the claims and the sweeps, resumably, and store their tables in data/results."""
+    output = BUILD / ("study-quick" if quick else "study")
+    if not names or "claims" in names:
+        if quick:
+            run_claims(output / "claims" / "runs", output / "claims", ["r8"], 2)
+        else:
+            run_claims(output / "claims" / "runs", RESULTS)
     for file in sorted((BOOK / "sweeps").glob("*.yml")):
         if names and file.stem not in names:
             continue
         start, sweep = time.perf_counter(), read_sweep(file)
         if quick:
             sweep = replace(sweep, grids=[sweep.grids[0] | {"corpus": ["r8"], "draws": [3]}])
-        report = run_sweep(sweep, BUILD / ("study-quick" if quick else "study") / file.stem)
+        report = run_sweep(sweep, output / file.stem)
         if report.failures:
             raise ValueError("\n".join(report.failures))
         print(f"{report.paths[0]}: {time.perf_counter() - start:.0f} s", flush=True)
         folder = report.paths[0].parent
         for made in () if quick else (folder / "results.csv", folder / "manifest.json"):
             write_text(RESULTS / f"{file.stem}-sweep{made.suffix}", made.read_text("utf-8-sig"))
+
+
+@app.command()
+def choose(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Such as methods; all by default.")
+    ] = None,
+) -> None:
+    """Repeat the choice of every default on validation splits, into benchmarks/results."""
+    scripts = sorted((ROOT / "benchmarks").glob("choose_*.py"))
+    known = {script.stem.removeprefix("choose_"): script for script in scripts}
+    if unknown := set(names or ()) - set(known):
+        raise ValueError(f"Choose from {', '.join(known)}, not {', '.join(sorted(unknown))}.")
+    for name in names or known:
+        if code := subprocess.call([sys.executable, known[name]]):
+            raise typer.Exit(code)
 
 
 @app.command()

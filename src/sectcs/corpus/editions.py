@@ -121,6 +121,24 @@ def waimai(files: Files) -> pd.DataFrame:
     return pd.DataFrame({"text": table.review, "label": [OPINIONS[i] for i in table.label]})
 
 
+def ag_news(files: Files) -> pd.DataFrame:
+    """Read a table of class number, title and body, and the list of the classes."""
+    names = files["classes.txt"].decode().split()
+    table = pd.read_csv(BytesIO(files["test.csv"]), names=["number", "title", "body"])
+    text = (table.title + "\n" + table.body).str.replace("\\", " ")  # a backslash ends a line
+    return pd.DataFrame({"text": text, "label": [names[number - 1] for number in table.number]})
+
+
+def csl(files: Files) -> pd.DataFrame:
+    """Read prompt TAB title TAB field. The development part joins the test side."""
+    rows = []
+    for name, content in files.items():
+        for line in content.decode().strip().split("\n"):
+            _, title, field = line.split("\t")
+            rows.append((title, field.strip(), "train" if name == "train.tsv" else "test"))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
 def without_headers(post: str) -> str:
     """Keep a post's subject and body; the other headers name its sender and its group."""
     head, _, body = post.partition("\n\n")

@@ -5,15 +5,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 
-def interval(values: Any) -> tuple[float, float]:
-    """Return Student's 95% interval for the mean; one value gives (NaN, NaN)."""
+def interval(values: Any, level: float = 0.95) -> tuple[float, float]:
+    """Return Student's interval for the mean; one value gives (NaN, NaN)."""
     values = np.asarray(values, dtype=float)
     if len(values) < 2:
         return np.nan, np.nan
-    half = stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / np.sqrt(len(values))
+    half = (
+        special.stdtrit(len(values) - 1, (1 + level) / 2)
+        * values.std(ddof=1)
+        / np.sqrt(len(values))
+    )
     return values.mean() - half, values.mean() + half
 
 

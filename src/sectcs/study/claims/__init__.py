@@ -1,0 +1,1 @@
+"""The trial of the claims, as `book/plan.md` lays it down."""
