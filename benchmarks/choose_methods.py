@@ -5,12 +5,12 @@ and each keeps its first level unless another scores at least `WORTH` points mor
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from report import write_table
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -20,8 +20,8 @@ import sectcs
 from sectcs import TEFWA, Rocchio, TermWeighting, WeightedNB
 from sectcs.classifiers.svm import LinearSVM
 from sectcs.features.tefwa import candidate_views
-from sectcs.parallel import one_thread_each, thread_count
 from sectcs.study.claims.draws import CORPORA, LABELLINGS, POOL, Draw
+from sectcs.study.claims.runner import workers
 
 WORTH = 0.2
 DRAWS = 3
@@ -97,12 +97,11 @@ def choose(method: str, settings: dict[str, Any], score: Callable[..., float]) -
 
 
 if __name__ == "__main__":
-    pool = Parallel(thread_count())
-    one_thread_each()
+    pool = workers()
     draws = [Draw(*each, validation=True) for each in product(CORPORA, LABELLINGS, range(DRAWS))]
 
     def mean_score(method: str, settings: dict[str, Any]) -> float:
-        return np.mean(pool(delayed(score_on)(draw, method, settings) for draw in draws))
+        return np.mean(list(pool.map(partial(score_on, method=method, settings=settings), draws)))
 
     chosen: dict[str, dict[str, Any]] = {}
     table = []

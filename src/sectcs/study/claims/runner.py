@@ -4,13 +4,14 @@ import inspect
 import json
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache
 from itertools import product
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from joblib import Parallel, delayed
 from tqdm import tqdm
 
 from sectcs.corpus.catalogue import CATALOGUE, fetch_corpora
@@ -64,6 +65,13 @@ def _run(experiment: str, draw: Draw, path: Path) -> None:
     write_text(path, json.dumps({"rows": rows, "seconds": time.process_time() - start}))
 
 
+def workers() -> ProcessPoolExecutor:
+    """Return a process for each core. Unlike joblib's they last, and keep their counted corpora."""
+    cores = thread_count()
+    one_thread_each()
+    return ProcessPoolExecutor(cores, get_context("spawn"))
+
+
 def run_claims(
     runs: Path, output: Path, corpora: Sequence[str] = CORPORA + SEALED, n_draws: int = DRAWS
 ) -> None:
@@ -77,11 +85,14 @@ def run_claims(
             jobs[runs / f"{key[:20]}.json"] = experiment, Draw(corpus, labelling, number)
 
     runs.mkdir(parents=True, exist_ok=True)
-    todo = [delayed(_run)(*job, path) for path, job in jobs.items() if not path.exists()]
-    pool = Parallel(thread_count(), return_as="generator_unordered", batch_size=1)
-    one_thread_each()
-    for _ in tqdm(pool(todo), "Runs", len(jobs), initial=len(jobs) - len(todo), disable=None):
-        pass
+    pool = workers()
+    try:
+        todo = [pool.submit(_run, *job, path) for path, job in jobs.items() if not path.exists()]
+        reused = len(jobs) - len(todo)
+        for run in tqdm(as_completed(todo), "Runs", len(jobs), initial=reused, disable=None):
+            run.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
     minutes = {}
     for experiment in EXPERIMENTS:
