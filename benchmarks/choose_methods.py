@@ -25,7 +25,11 @@ from sectcs.study.claims.runner import workers
 
 WORTH = 0.2
 DRAWS = 3
-SECOND = {"Rocchio": Rocchio(gamma=1), "SVM": LinearSVM(), "sharp SVM": LinearSVM(sharpness=4)}
+SECOND = {
+    "Rocchio": Rocchio(gamma=1),
+    "SVM": LinearSVM(sharpness=1),
+    "sharp SVM": LinearSVM(sharpness=4),
+}
 VIEWS = {
     "five": [None, TEFWA("odds", p=1), *candidate_views(["chi", "mi"], [None], [0.5])]
     + [TEFWA("ig", p=0.25)],

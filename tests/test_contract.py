@@ -49,6 +49,7 @@ from sectcs import (
 from sectcs.base import CountClassifier
 from sectcs.classifiers.knn import SimilarityKNN
 from sectcs.classifiers.rules import DecisionRules
+from sectcs.classifiers.svm import LinearSVM
 from sectcs.evaluation.fitting import fit_on
 
 SELF_LABELLING = [
@@ -66,7 +67,7 @@ BOOSTING = [AdaBoost(rounds=4), BoostVE(rounds=4)]
 WRAPPERS = [*SELF_LABELLING, *POOL_BOOSTING, *BOOSTING, Committee(rule="adaptive")]
 ON_NAIVE_BAYES = [EMNaiveBayes(), CoEM(), *SELF_LABELLING]
 PLAIN = [WeightedNB(), WeightedNB(view=TEFWA()), Rocchio(), SimilarityKNN(), DecisionRules()]
-CHECKED = [*PLAIN, EMNaiveBayes(), CoEM(), TSVM(), GraphClassifier(), *WRAPPERS]
+CHECKED = [*PLAIN, LinearSVM(), EMNaiveBayes(), CoEM(), TSVM(), GraphClassifier(), *WRAPPERS]
 ALL = [*CHECKED, TSVM("progressive"), GraphClassifier("field"), GraphClassifier("mincut")]
 SEMI_SUPERVISED = [model for model in ALL if hasattr(model, "unlabelled")]
 
@@ -230,11 +231,12 @@ def test_a_search_or_a_pipeline_sees_the_pool_as_the_bare_method_does(model, few
     "base",
     [
         Rocchio(),
+        LinearSVM(),
         SimilarityKNN(5),
         DecisionTreeClassifier(max_depth=4, max_features=0.5),
         make_pipeline(TermWeighting(), RidgeClassifier()),
     ],
-    ids=["Rocchio", "kNN", "tree", "pipeline"],
+    ids=["Rocchio", "SVM", "kNN", "tree", "pipeline"],
 )
 def test_any_classifier_serves_and_the_seed_fixes_the_result(model, base, topics):
     X, y = topics()
@@ -354,7 +356,12 @@ def test_no_shortcut_passes_over_what_a_subclass_changes(model, base, topics):
         (PMID, "measure", "ig"),
         (PMID, "n_core", 10**6),
         (PMID, "start", "best"),
+        (PMID, "rest", "first"),
         (SCPMID, "n_core", 1),
+        (SCPMID, "splits", 0),
+        (SCPMID, "tolerance", 2),
+        (BoostVE, "emphasis", -1),
+        (SemiBoostCR, "learning_rate", 0),
         (AdaBoost, "rounds", 0),
         (AdaBoost, "algorithm", "M2"),
         (AdaBoost, "learning_rate", 0),

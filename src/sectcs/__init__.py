@@ -39,6 +39,7 @@ _MODULES = {
     "ensemble.semiboost": ["SemiBoost"],
     "ensemble.semiboost_cr": ["SemiBoostCR"],
     "fewlabel.classifier": ["FewLabelClassifier"],
+    "study.specification_curve": ["specification_curve"],
     "study.verdicts": ["judge", "paired_effects"],
     "system.training": ["train_model"],
     "system.saving": ["load_model", "save_model"],

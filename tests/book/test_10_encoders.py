@@ -26,7 +26,10 @@ def means(name, index):
 def test_alignment_stops_the_collapse_and_consistency_adds_nothing(said):
     assert said["plain_verdict"] == "loses to"
     assert said["plain_largest"] > 50
-    assert (said["whole_verdict"], said["damage_verdict"]) == ("beats", "is level with")
+    assert (said["whole_verdict"], said["damage_verdict"]) == (
+        "beats",
+        "does not clearly differ from",
+    )
 
 
 def test_an_encoder_with_nothing_to_add_costs_nothing(said):

@@ -72,3 +72,16 @@ def test_film_reviews_are_latin_1_and_only_a_line_feed_ends_one():
 def test_take_away_reviews():
     docs = editions.waimai({"waimai_10k.csv": "label,review\n1,好吃\n0,NA\n".encode()})
     assert docs.to_numpy().tolist() == [["好吃", "positive"], ["NA", "negative"]]
+
+
+def test_ag_news_joins_title_and_body():
+    files = {"classes.txt": b"World\nSci/Tech\n", "test.csv": b'"2","Moon","A second\\\\team"\n'}
+    ((text, label),) = editions.ag_news(files).to_numpy()
+    assert (text.split(), label) == (["Moon", "A", "second", "team"], "Sci/Tech")
+
+
+def test_csl_tests_on_its_development_and_test_parts():
+    line = "to category\t水运工程\t工学\n".encode()
+    docs = editions.csl(dict.fromkeys(["dev.tsv", "test.tsv", "train.tsv"], line))
+    assert docs.split.tolist() == ["test", "test", "train"]
+    assert (docs.text[0], docs.label[0]) == ("水运工程", "工学")

@@ -156,3 +156,16 @@ def test_500_rounds_on_conflicting_duplicates_stay_finite(model, topics):
     assert np.isfinite(history).all(axis=None)
     assert (history.training_error <= history.bound).all()
     assert_allclose(model.predict_proba(X).sum(axis=1), 1)
+
+
+def test_emphasis_weighs_a_member_towards_the_disputed_documents(topics):
+    X, y = topics(length=4)
+    model = BoostVE(WeightedNB(weighting=None), rounds=3, views=False, emphasis=2)
+    model.set_params(leave_one_out=False, learning_rate=0.5).fit(X, y)
+    said = model.member_predictions(X)
+    v = said[0] != said[1]
+    assert v.any()
+    margin = model.confidences_[:2, 0] @ np.where(said[:2] == y, 1, -1)
+    weight = np.exp(2 * v - margin)
+    expected = WeightedNB(weighting=None).fit(X, y, weight / weight.mean()).predict_proba(X)
+    assert_allclose(model.members_[2].proba(X), expected)

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from sklearn.naive_bayes import MultinomialNB
 
 from sectcs import SemiBoost, SemiBoostCR, TermWeighting, WeightedNB
 from sectcs.ensemble.semiboost import pulls
-from sectcs.ensemble.semiboost_cr import judge
+from sectcs.ensemble.semiboost_cr import judge, net_pull
 from sectcs.graph.propagation import averaging, neighbour_graph
 
 
@@ -106,3 +107,30 @@ def test_confident_rows_join_once_and_doubtful_ones_are_only_borrowed(confidence
 def test_500_rounds_stay_finite(model, topics):
     X, y = topics(30)
     assert_allclose(model.fit(X, np.r_[y[:6], [-1] * 24]).predict_proba(X).sum(axis=1), 1)
+
+
+def test_the_net_pull_on_paper():
+    """Document 0 is sure of class 0. A labelled neighbour objects, and one in the pool is torn."""
+    posterior = np.array([[1, 0], [0.5, 0.5], [0.5, 0.5]])
+    graph = sparse.csr_array([[0, 0.6, 0.2], [0.6, 0, 0], [0.2, 0, 0]])
+    p = 0.25 * 0.2 * np.exp(-1)
+    q = 0.6 * np.exp(2) + 0.25 * 0.2 * np.exp(1)
+    assert net_pull(posterior, np.array([-1, 1, -1]), graph)[0] == pytest.approx(p - q)
+
+
+def test_the_weights_and_votes_are_sammes(few):
+    X, _, hidden = few
+    model = SemiBoostCR(rounds=1, high=1, low=0, learning_rate=0.5, pool_weight=0.3, balance=False)
+    first, second = model.fit(X, hidden).history_
+    labels = hidden.copy()
+    labels[second["high"]] = second["high_labels"]
+    assert (labels >= 0).all()
+    D = np.exp(-first["vote"] * model.members_[0].proba(X)[np.arange(406), labels])
+    assert second["spread"] == pytest.approx(D.max() / D.min()) and second["spread"] > 1.5
+
+    rows = TermWeighting().fit_transform(X)
+    weight = D / D.mean() * np.where(hidden < 0, 0.3, 1)
+    oracle = MultinomialNB(alpha=0.03).fit(rows, labels, weight)
+    assert_allclose(model.members_[1].proba(X), oracle.predict_proba(rows), atol=1e-9)
+    error = D @ (oracle.predict(rows) != labels) / D.sum()
+    assert second["vote"] == pytest.approx(0.5 * np.log(2 * (1.001 - error) / (error + 0.001)))

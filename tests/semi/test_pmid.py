@@ -1,4 +1,4 @@
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 import numpy as np
 import pytest
@@ -11,8 +11,10 @@ from sklearn.metrics import mutual_info_score
 
 from sectcs import PMID, SCPMID, CoTraining, WeightedNB
 from sectcs.base import read_counts
+from sectcs.classifiers.learner import make_learner
 from sectcs.graph.bisection import cut_weight, halves, random_cut, spectral_start, swap_pairs
 from sectcs.semi.dependence import group_dependence, mid_model
+from sectcs.semi.pmid import assess
 
 seeds = st.integers(0, 10**6)
 
@@ -115,7 +117,9 @@ def planted(seed, n=1200):
 @pytest.mark.parametrize("start", ["spectral", "random"])
 def test_planted_blocks_are_recovered_and_independent_on_new_documents(measure, start):
     X, y, block = planted(1)
-    model = PMID(measure, n_core=21, start=start).fit(X, np.where(np.arange(1200) < 200, y, -1))
+    model = PMID(measure, n_core=21, start=start, rest="dependence").fit(
+        X, np.where(np.arange(1200) < 200, y, -1)
+    )
     assert len(model.core_) == 20
     assert sorted(sorted(set(block[view])) for view in model.views_) == [[0], [1]]
     assert model.cut_ratio(*planted(2)[:2]) < 0.1
@@ -147,7 +151,7 @@ def test_transform_and_names_follow_the_views(topics):
 def test_sc_pmid_is_co_training_on_the_pmid_views():
     X, y, _ = planted(1, 400)
     few = np.where(np.arange(400) < 60, y, -1)
-    model = SCPMID(measure="chi", n_core=20).fit(X, few)
+    model = SCPMID(measure="chi", n_core=20, splits=1).fit(X, few)
     plain = CoTraining(views=PMID("chi", n_core=20).fit(X, few).views_).fit(X, few)
     assert_allclose(model.predict_proba(X), plain.predict_proba(X))
 
@@ -173,3 +177,29 @@ def test_sc_pmid_without_a_pool_or_with_one_label_a_class(topics):
 def test_sc_pmid_and_the_random_baseline_share_their_defaults():
     ours, baseline = SCPMID().get_params(), CoTraining().get_params()
     assert {name for name in baseline if ours.get(name) != baseline[name]} == set()
+
+
+def test_the_rest_can_be_dealt_by_chance():
+    X, y, block = planted(1)
+    model = PMID(n_core=10, rest="random").fit(X, y)
+    rest = np.setdiff1d(model.views_[0], model.core_)
+    assert set(block[rest]) == {0, 1}
+    assert_array_equal(model.side_, PMID(n_core=10, rest="dependence").fit(X, y).side_)
+
+
+def test_sc_pmid_takes_the_most_diverse_of_the_accurate_splits(topics):
+    chosen = set()
+    for seed in range(6):
+        X, y = topics(length=8)
+        X, codes = read_counts(X), np.where(np.arange(120) < 45, y, -1)
+        model = SCPMID(n_core=10, rest="random", rounds=0, random_state=seed).fit(X, codes)
+        learner = make_learner(WeightedNB(), X, 3)
+        splits = PMID(n_core=10, rest="random", random_state=seed).partitions(learner, codes)
+        trials = []
+        for split in islice(splits, 4):
+            accuracy, measures = assess([learner.on_columns(view) for view in split.views], codes)
+            trials.append((min(accuracy), measures["dm"], split.views[0]))
+        good = [trial for trial in trials if trial[0] >= 0.9 * max(t[0] for t in trials) - 1e-9]
+        assert_array_equal(model.views_[0], max(good, key=lambda trial: trial[1])[2])
+        chosen.add(model.choice_)
+    assert len(chosen) > 1

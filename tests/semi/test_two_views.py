@@ -54,7 +54,7 @@ def test_the_most_diverse_accurate_pair_is_chosen():
 @pytest.mark.parametrize(("measure", "best"), [("dm", np.max), ("double_fault", np.min)])
 def test_the_fitted_attributes_explain_the_choice(few, kind, measure, best):
     model = kind(measure=measure, rounds=0).fit(*few[:2])
-    good = model.accuracy_ >= 0.9 * model.accuracy_.max(axis=1, keepdims=True) - 1e-9
+    good = model.accuracy_ >= 0.97 * model.accuracy_.max(axis=1, keepdims=True) - 1e-9
     allowed = np.outer(*good) & ~(np.eye(42, dtype=bool) & (kind is TVSC))
     assert allowed[model.pair_]
     assert model.diversity_[measure][model.pair_] == best(model.diversity_[measure][allowed])

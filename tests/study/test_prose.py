@@ -40,8 +40,8 @@ def test_a_users_text_stays_text(text):
     [
         ([4, 5, 6], "beats"),
         ([-4, -5, -6], "loses to"),
-        ([-1, 5, 11], "is level with"),
-        ([0, 0, 0], "is level with"),
+        ([-1, 5, 11], "does not clearly differ from"),
+        ([0, 0, 0], "ties with"),
         ([4], "is ahead of"),
         ([-4, -4, -4], "is behind"),
     ],

@@ -37,7 +37,7 @@ class LinearSVM(CountClassifier):
         C: float = 1.0,
         *,
         weighting: str | None = "ltc",
-        sharpness: float = 1.0,
+        sharpness: float = 4.0,
         tol: float = 0.1,
     ) -> None:
         self.C = C

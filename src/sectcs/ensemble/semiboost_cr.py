@@ -147,7 +147,7 @@ class SemiBoostCR(Staged, SemiSupervised):
         low: float = 0.05,
         neighbours: int = 30,
         learning_rate: float = 0.03,
-        pool_weight: float = 1,
+        pool_weight: float = 0.3,
         balance: bool = True,
         unlabelled: Any = "auto",
         random_state: Any = 0,

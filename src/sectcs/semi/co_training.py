@@ -58,7 +58,7 @@ class CoTraining(ColumnViews):
         rounds: int = 10,
         per_round: int | None = None,
         pool_size: int | None = None,
-        pool_weight: float = 0.3,
+        pool_weight: float = 0.1,
         shares: Any = "estimated",
         balance: bool = True,
         unlabelled: Any = "auto",

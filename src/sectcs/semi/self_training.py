@@ -68,7 +68,7 @@ class SelfTraining(SemiSupervised):
         rounds: int = 10,
         per_round: int | None = None,
         threshold: float | None = None,
-        pool_weight: float = 0.3,
+        pool_weight: float = 0.1,
         shares: Any = "estimated",
         balance: bool = True,
         unlabelled: Any = "auto",

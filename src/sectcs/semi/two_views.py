@@ -13,7 +13,7 @@ from sectcs.arrays import Array, best_class, best_first, class_sizes, divide
 from sectcs.checks import check_choice, check_number
 from sectcs.classifiers.learner import Learner
 from sectcs.classifiers.member import Member
-from sectcs.classifiers.rocchio import Rocchio
+from sectcs.classifiers.svm import LinearSVM
 from sectcs.evaluation.diversity import MEASURES, pairwise_diversity
 from sectcs.features.tefwa import TEFWA, candidate_views, view_weights
 from sectcs.semi.selection import most_confident
@@ -149,10 +149,10 @@ class TVSC(SemiSupervised):
         *,
         candidates: Sequence[TEFWA] | None = None,
         measure: str = "dm",
-        tolerance: float = 0.9,
+        tolerance: float = 0.97,
         rounds: int = 10,
         per_round: int | None = None,
-        pool_weight: float = 0.3,
+        pool_weight: float = 0.1,
         shares: Any = "estimated",
         balance: bool = True,
         unlabelled: Any = "auto",
@@ -219,8 +219,8 @@ class TVDC(TVSC):
     estimator : classifier, optional
         The first classifier. The default is `WeightedNB`.
     other : classifier, optional
-        The second. The default is ``Rocchio(gamma=1)``. Rocchio weighs document and prototype, so
-        is given the square root of a view's weights.
+        The second. The default is `LinearSVM`. It and `Rocchio` compare two weighted vectors, so
+        they are given the square root of a view's weights.
     candidates, measure, tolerance
         As in `TVSC`. Each classifier's candidates are held to its own best accuracy.
     rounds, per_round, pool_weight, shares, balance, unlabelled, random_state
@@ -245,10 +245,10 @@ class TVDC(TVSC):
         other: Any = None,
         candidates: Sequence[TEFWA] | None = None,
         measure: str = "dm",
-        tolerance: float = 0.9,
+        tolerance: float = 0.97,
         rounds: int = 10,
         per_round: int | None = None,
-        pool_weight: float = 0.3,
+        pool_weight: float = 0.1,
         shares: Any = "estimated",
         balance: bool = True,
         unlabelled: Any = "auto",
@@ -270,4 +270,4 @@ class TVDC(TVSC):
         self.other = other
 
     def _estimators(self) -> list[Any]:
-        return [*super()._estimators(), Rocchio(gamma=1) if self.other is None else self.other]
+        return [*super()._estimators(), LinearSVM() if self.other is None else self.other]

@@ -22,8 +22,8 @@ START = Path.cwd()  # paths count from here, even after a chapter has moved to a
 HOW_TO_READ = (
     "Each table and figure names its data; those marked as stored are the book's own. Remarks "
     "that hold only at the book's defaults are left out. One method *beats* another if the 95% "
-    "interval of their paired difference is above 0, and *is level with* it if the interval "
-    "holds 0."
+    "interval of their paired difference is above 0, and *does not clearly differ from* it if the "
+    "interval holds 0."
 )
 
 

@@ -70,17 +70,17 @@ def literal(text: str) -> str:
 
 
 def verdict_on(results: pd.DataFrame, method: str, baseline: str, metric: str = "accuracy") -> str:
-    """Say that a method "beats", "is level with" or "loses to" a baseline, on paired draws.
+    """Say that a method "beats" or "loses to" a baseline, on paired draws.
 
-    It is level unless the interval of the difference excludes 0. Draws that do not differ give no
-    interval, and then it only "is ahead of" or "is behind" the baseline.
+    It "does not clearly differ from" it if the interval of the difference holds 0. Draws that do
+    not differ give no interval, and then it "is ahead of", "ties with" or "is behind" it.
     """
     gain = paired_difference(results, baseline, metric=metric).loc[method].round(6)
     if not gain.high > gain.low:
-        return compared(gain["mean"], 0, "is ahead of", "is level with", "is behind")
+        return compared(gain["mean"], 0, "is ahead of", "ties with", "is behind")
     if gain.low > 0:
         return "beats"
-    return "loses to" if gain.high < 0 else "is level with"
+    return "loses to" if gain.high < 0 else "does not clearly differ from"
 
 
 def verdicts_on(results: pd.DataFrame, methods: Iterable[str], baseline: str) -> str:

@@ -10,6 +10,7 @@ from sectcs.arrays import Array
 from sectcs.study.verdicts import paired_effects
 
 SCORES = ("accuracy", "macro_f1")
+METRICS = (*SCORES, "q", "cut_ratio", "bound", "member_accuracy", "disagreement", "from_previous")
 MATCHED = 1000  # claim 1c: the terms of the plain selection whose score is to be reached
 
 
@@ -33,6 +34,10 @@ class Part:
     @property
     def claim(self) -> int:
         return int(self.name.split()[0][:-1])
+
+    @property
+    def sealed_only(self) -> bool:
+        return self.experiment == "recipe"
 
     def effects(self, results: pd.DataFrame) -> pd.DataFrame:
         """Return the effect under each reading, on each corpus and draw."""

@@ -19,6 +19,7 @@ from sectcs.files import write_text
 from sectcs.parallel import one_thread_each, thread_count
 from sectcs.study.claims import draws, supervised, with_pool
 from sectcs.study.claims.draws import CORPORA, DRAWS, LABELLINGS, SEALED, Draw
+from sectcs.study.claims.parts import METRICS
 from sectcs.study.claims.supervised import Rows
 from sectcs.study.sweep.digest import bare_code, engine, sha
 
@@ -38,10 +39,6 @@ EXPERIMENTS: dict[str, Callable[[Draw], Rows]] = {
         with_pool.recipe,
     )
 }
-METRICS = [
-    *("accuracy", "macro_f1", "q", "cut_ratio", "bound"),
-    *("member_accuracy", "disagreement", "from_previous"),
-]
 
 
 @cache

@@ -1,0 +1,120 @@
+"""The verdicts on the stored trial. Every page takes its words and figures from here."""
+
+from collections.abc import Iterable
+from functools import cache
+from math import ceil
+
+import matplotlib.pyplot as plt
+import pandas as pd
+
+from sectcs.study.claims.draws import CORPORA, SEALED
+from sectcs.study.claims.parts import HEADLINES, METRICS, PARTS, Part
+from sectcs.study.page import NOTHING, markdown
+from sectcs.study.paths import RESULTS
+from sectcs.study.specification_curve import add_legend, specification_curve
+from sectcs.study.verdicts import REVERSED, Verdict, judge
+
+BY_NAME = {part.name: part for part in PARTS}
+
+
+@cache
+def results_of(experiment: str) -> pd.DataFrame:
+    """Read an experiment's stored rows. A choice is text, and is empty where it does not apply."""
+    rows = pd.read_csv(RESULTS / f"claims-{experiment}.csv", dtype=str)
+    return rows.astype({name: float for name in METRICS if name in rows} | {"draw": int})
+
+
+@cache
+def trial(name: str, sealed: bool = False) -> Verdict:
+    """Judge a part on the five corpora, or on the `sealed` ones."""
+    part = BY_NAME[name]
+    rows = results_of(part.experiment)
+    return judge(part.effects(rows[rows.corpus.isin(SEALED if sealed else CORPORA)]), part.margin)
+
+
+def effect(name: str, sealed: bool = False, **levels: str) -> float:
+    """Return a part's mean effect over the readings and corpora that have these levels."""
+    effects = trial(name, sealed).effects
+    for choice, level in levels.items():
+        effects = effects[effects[choice] == level]
+    return float(effects.effect.mean())
+
+
+def parts_of(*claims: int) -> list[Part]:
+    """Return the parts of some claims, in order."""
+    return [part for part in PARTS if part.claim in claims]
+
+
+def _table(rows: Iterable[dict[str, str]]) -> str:
+    rows = list(rows)
+    header, *lines = (
+        "| " + " | ".join(cells) + " |" for cells in [rows[0], *map(dict.values, rows)]
+    )
+    return "\n".join([header, "|" + "---|" * len(rows[0]), *lines])
+
+
+def _support(verdict: Verdict) -> str:
+    return f"{verdict.count()} of {len(verdict.readings)}"
+
+
+def _tally(verdict: Verdict) -> str:
+    against = f", {verdict.count(REVERSED)} against" if verdict.count(REVERSED) else ""
+    return f"**{verdict.word}**: {_support(verdict)} for{against}"
+
+
+def _movement(verdict: Verdict) -> str:
+    means = verdict.by(verdict.mover)
+    levels = ", ".join(f"{level} {mean:+z.1f}" for level, mean in means.items())
+    return f"*{verdict.mover}*: {levels}".replace("_", " ")
+
+
+def headline_table() -> str:
+    """Return the main verdicts as Markdown, for the findings, the landing page and the README."""
+    return _table(
+        {
+            "claim": BY_NAME[name].statement,
+            "verdict": f"**{trial(name).word}**",
+            "readings for it": _support(trial(name)),
+            "on two unseen corpora": f"{trial(name, True).word}, {_support(trial(name, True))}",
+        }
+        for name in HEADLINES
+    )
+
+
+def verdict_table(*claims: int) -> str:
+    """Return every part of some claims as Markdown."""
+    rows = []
+    for part in parts_of(*claims):
+        main = trial(part.name, part.sealed_only)
+        rows.append(
+            {
+                "part": f"{part.name.split()[0]}. {part.statement}",
+                "verdict, and readings": NOTHING if part.sealed_only else _tally(main),
+                "sealed corpora": _tally(trial(part.name, sealed=True)),
+                "mean effect, by the choice that moves it most": _movement(main),
+            }
+        )
+    return _table(rows)
+
+
+def show_verdicts(*claims: int) -> None:
+    """Show the verdicts in a chapter, and say that they are stored."""
+    markdown(
+        f"{verdict_table(*claims)}\n\n*Stored trial. It was not computed in this run, and does not "
+        "follow this page's parameters. `python make.py study claims` rewrites it.*"
+    )
+
+
+def show_curves(claim: int) -> None:
+    """Draw the specification curve of each part of a claim."""
+    parts = parts_of(claim)
+    n_rows = ceil(len(parts) / 2)
+    figure = plt.figure(figsize=(8, 3.4 * n_rows + 0.3), layout="constrained")
+    panels = figure.subfigures(n_rows, 2, squeeze=False).flat
+    for part, panel in zip(parts, panels, strict=False):
+        main = trial(part.name, part.sealed_only)
+        check = None if part.sealed_only else trial(part.name, sealed=True)
+        title = f"{part.name}: {main.word}"
+        specification_curve(main, title, check=check, unit=part.unit, figure=panel)
+    add_legend(figure, None if parts[0].sealed_only else "sealed corpora")
+    plt.show()
