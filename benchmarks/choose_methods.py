@@ -105,12 +105,13 @@ if __name__ == "__main__":
     draws = [Draw(*each, validation=True) for each in product(CORPORA, LABELLINGS, range(DRAWS))]
 
     def mean_score(method: str, settings: dict[str, Any]) -> float:
-        return np.mean(list(pool.map(partial(score_on, method=method, settings=settings), draws)))
+        return np.mean(pool.map(partial(score_on, method=method, settings=settings), draws, 1))
 
     chosen: dict[str, dict[str, Any]] = {}
     table = []
     for method in CHOICES:
         chosen[method] = dict(chosen.get(INHERITS.get(method, ""), {}))
         table += choose(method, chosen[method], mean_score)
+    pool.close()
     columns = ["method", "choice", "chosen", "level: score"]
     write_table("choose_methods", pd.DataFrame(table, columns=columns))

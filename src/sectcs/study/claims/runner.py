@@ -2,12 +2,13 @@
 
 import inspect
 import json
+import signal
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache
 from itertools import product
 from multiprocessing import get_context
+from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import Any
 
@@ -56,17 +57,19 @@ def rows_of(experiment: str, draw: Draw) -> list[dict[str, Any]]:
     ]
 
 
-def _run(experiment: str, draw: Draw, path: Path) -> None:
+def _run(job: tuple[str, Draw, Path]) -> None:
+    experiment, draw, path = job
     start = time.process_time()
     rows = rows_of(experiment, draw)
     write_text(path, json.dumps({"rows": rows, "seconds": time.process_time() - start}))
 
 
-def workers() -> ProcessPoolExecutor:
+def workers() -> Pool:
     """Return a process for each core. Unlike joblib's they last, and keep their counted corpora."""
     cores = thread_count()
     one_thread_each()
-    return ProcessPoolExecutor(cores, get_context("spawn"))
+    leave_interrupts_to_us = (signal.SIGINT, signal.SIG_IGN)
+    return get_context("spawn").Pool(cores, signal.signal, leave_interrupts_to_us)
 
 
 def run_claims(
@@ -82,14 +85,11 @@ def run_claims(
             jobs[runs / f"{key[:20]}.json"] = experiment, Draw(corpus, labelling, number)
 
     runs.mkdir(parents=True, exist_ok=True)
-    pool = workers()
-    try:
-        todo = [pool.submit(_run, *job, path) for path, job in jobs.items() if not path.exists()]
-        reused = len(jobs) - len(todo)
-        for run in tqdm(as_completed(todo), "Runs", len(jobs), initial=reused, disable=None):
-            run.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    todo = [(*job, path) for path, job in jobs.items() if not path.exists()]
+    with workers() as pool:
+        finished = pool.imap_unordered(_run, todo)
+        for _ in tqdm(finished, "Runs", len(jobs), initial=len(jobs) - len(todo), disable=None):
+            pass
 
     minutes = {}
     for experiment in EXPERIMENTS:
