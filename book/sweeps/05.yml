@@ -1,4 +1,5 @@
 chapter: "05"
 grid:
-  - {corpus: [20news, r8, r52, thucnews, sogou], labels_per_class: [2, 10, 50], draws: 10}
+  - {corpus: [20news, r8, r52, thucnews], labels_per_class: [2, 10, 50], draws: 10}
+  - {corpus: sogou, draws: 10}
   - {corpus: [20news, thucnews], core_pairs: [100, 2000], draws: 10}

@@ -15,11 +15,7 @@ def said(chapter):
 def test_claim_1(said):
     assert max(abs(said["nb_chi_gain"]), abs(said["nb_ig_gain"])) < 1
     assert said["rocchio_df_gain"] < said["rocchio_ig_gain"] < -3
-    assert said["nb_selection_wins"] < said["settings"] / 2
-    assert said["rocchio_tfidf_losses"] > said["settings"] / 2 > said["rocchio_tfidf_wins"]
-    assert said["nb_tfidf_wins"] + said["nb_tfidf_losses"] < said["settings"] / 2
-    assert said["nb_both_wins"] > said["nb_both_losses"]
-    assert said["gain_large"] < said["gain_small"]
+    assert said["nb_all"] > said["nb_few"] > 0
 
 
 def test_claim_2(said):

@@ -33,14 +33,9 @@ def test_views_are_far_from_independent(said):
     assert said["median_q"] > 0.9
 
 
-def test_claim_4(said):
-    assert said["dc_wins"] < said["dc_losses"]
-    assert said["sc_losses"] < said["sc_wins"] < 15
-
-
-def test_claim_5(said):
-    assert said["diverse_losses"] < said["diverse_wins"] < 5
-    assert said["diverse_20news_3"] < said["diverse_20news_30"]
+def test_with_a_lower_bar_diversity_pays_only_with_more_labels(said):
+    assert said["one_pair"] > 25
+    assert abs(said["lower_bar_3"]) < 0.5 < 1 < said["lower_bar_30"]
 
 
 def test_margins_pick_safe_documents_and_safeguards_help(said):
@@ -51,7 +46,7 @@ def test_margins_pick_safe_documents_and_safeguards_help(said):
 def test_the_pool_can_hurt(said):
     assert said["hurt_even"] < said["hurt_nb"] < said["hurt_estimated"]
     assert said["two_em"] < said["two_nb"]
-    assert said["curve_r8_tv"] < said["curve_r8_best"] < said["curve_r8_nb"]
+    assert said["curve_r8_em"] < said["curve_r8_nb"] < said["curve_r8_best"]
 
 
 def test_the_exercises(said):

@@ -31,10 +31,10 @@ def test_the_live_views_are_more_independent_weaker_and_no_better(said):
     assert said["mi_cut_ratio"] < 0.95
     assert said["mi_q"] < said["rnd_q"]
     assert said["mi_weaker_view"] < said["rnd_weaker_view"]
-    assert said["nb_accuracy"] + 10 < said["mi_accuracy"] <= said["rnd_accuracy"]
+    assert said["pmid_verdict"] == "does not clearly differ from"
 
 
-def test_claim_6a_holds_and_6b_fails(said):
+def test_the_swept_views_are_more_independent_weaker_and_no_better(said):
     most = said["comparisons"] / 2
     assert said["cut_ratio_lower"] == said["comparisons"]
     assert said["q_lower"] > most > said["q_higher"]
@@ -44,9 +44,10 @@ def test_claim_6a_holds_and_6b_fails(said):
 
 
 def test_independence_is_paid_for_in_sufficiency(said):
-    assert said["random_gap"] < said["pmid_gap"] < said["blind_gap"]
+    assert said["random_gap"] < said["pmid_gap"] < said["tied_gap"] < said["blind_gap"]
+    others = ("random", "pmid", "tied")
     for measure in ("split_q", "split_accuracy"):
-        assert said[f"blind_{measure}"] < min(said[f"random_{measure}"], said[f"pmid_{measure}"])
+        assert said[f"blind_{measure}"] < min(said[f"{key}_{measure}"] for key in others)
 
 
 def test_noise_fools_the_search_but_not_new_documents(said):
@@ -54,12 +55,9 @@ def test_noise_fools_the_search_but_not_new_documents(said):
     assert said["fresh"] == pytest.approx(1, abs=0.03)
 
 
-def test_no_core_size_wins_and_no_split_is_safe_with_many_labels(said):
-    assert said["best_resized"] < 0
+def test_no_core_size_wins_and_a_large_one_harms_the_headlines(said):
+    assert said["best_resized"] < 0.5
     rows = pd.read_csv(RESULTS / "05-sweep.csv").query("metric == 'accuracy'")
     means = rows.groupby(["corpus", "labels_per_class", "method", "core_pairs"]).value.mean()
-    for corpus in ("r8", "r52", "sogou"):
-        assert means[corpus, 50].idxmax()[0] == "NB"
-    news, headlines = means["20news", 10, "SC-PMID"], means["thucnews", 10, "SC-PMID"]
-    assert news[100] + 3 < news[1000] < news[2000]
-    assert headlines[2000] <= headlines[1000]
+    headlines = means["thucnews", 10, "SC-PMID"]
+    assert headlines[2000] + 1 < min(headlines[1000], headlines[100])

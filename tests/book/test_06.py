@@ -17,6 +17,13 @@ def test_naive_bayes_is_steadier_than_a_tree_and_gains_less_from_bagging(n):
     assert n["nb_unstable"] < 0.6 * n["tree_unstable"]
     assert n["nb_bag_gain"] < 0.5 < 3 < n["tree_bag_gain"]
     assert 5 * n["error_seen"] < n["error_left_out"] < n["error_test"]
+    assert n["error_dealt"] < (n["error_left_out"] + n["error_test"]) / 2
+
+
+def test_equal_disagreement_helps_a_committee_and_not_a_bag(n):
+    assert abs(n["nb_unstable"] - n["committee_unstable"]) < 2
+    assert n["nb_bag_gain"] < 0 < 2 < n["committee_bag_gain"]
+    assert abs(n["nb_vote_gain"] - n["nb_sample_cost"]) < 1
 
 
 def test_the_lowest_bound_has_the_worst_test_error(n):
@@ -29,7 +36,7 @@ def test_the_lowest_bound_has_the_worst_test_error(n):
     assert n["rounds_below"] == n["ve_members"] - 2
 
 
-def test_claim_7_holds_and_the_views_do_the_work(n):
+def test_the_views_do_the_work(n):
     assert n["textbook_wins"] == 0
     assert abs(n["boosting_gain"]) < 0.5
     assert n["mv_wins"] == n["ve_wins"] == n["settings"]
@@ -38,7 +45,7 @@ def test_claim_7_holds_and_the_views_do_the_work(n):
     assert 0 < n["one_view_gain"] < 0.5
 
 
-def test_claim_8_holds_at_a_matched_step(n):
+def test_the_bound_is_lower_at_a_matched_step(n):
     assert n["bound_matched_lower"] == n["bound_entropy_lower"] == n["settings"]
     assert n["bound_default_change"] < 2 * n["bound_matched_change"]
     assert n["bound_textbook_higher"] == n["settings"]

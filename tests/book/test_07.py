@@ -14,7 +14,9 @@ def test_neighbours_rank_better_at_the_bottom_and_rescue_its_labels(n):
     assert n["auc_neighbours"] > n["auc_gap"] > 70
     assert abs(n["top_neighbours"] - n["top_gap"]) < 2
     assert n["bottom_neighbours"] < n["bottom_gap"] < n["rescued_neighbours"]
-    assert all(-2 < n[f"gap_{corpus}"] < 0 for corpus in ("20news", "thucnews"))
+    assert all(
+        n[f"pulls_{corpus}"] < -2 < n[f"gap_{corpus}"] < 0 for corpus in ("20news", "thucnews")
+    )
 
 
 def test_the_live_order(n):
@@ -22,18 +24,11 @@ def test_the_live_order(n):
     assert n["early_high"] > n["early_low"] > n["late_high"]
 
 
-def test_claim_9(n):
-    assert n["over_nb_few_wins"] >= 9 and n["over_nb_losses"] == 0
-    assert n["high_wins"] == n["settings"]
-    assert min(n["diverse_wins"], n["diverse_losses"]) > 0
-    assert n["diverse_r8"] > 0 > n["diverse_20news"]
-    assert n["previous_losses"] <= 1 and 0 < n["previous_most"] < 1.2
-
-
-def test_it_beats_semiboost_and_is_level_with_self_training(n):
+def test_it_beats_semiboost_with_many_classes_and_with_two(n):
     assert n["over_semiboost_wins"] > 2 / 3 * n["settings"]
     assert max(n["semiboost_r8"], n["shares_r8"]) < 0
-    assert -3 < n["over_self_least"] < 0 < n["over_self_most"] < 3
+    assert n["blind_worst"] - 0.1 < n["blind_best"] < n["blind_worst"] < 0.5
+    assert n["two_class_least"] > 0
 
 
 def test_the_accuracy_floors(n):

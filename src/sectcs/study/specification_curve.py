@@ -56,7 +56,7 @@ def specification_curve(
         elsewhere = check.readings["mean"].reindex(readings.index)
         top.plot(places, elsewhere, "x", color=BLACK, markersize=3, markeredgewidth=0.6)
     top.set_title(plain(title), fontsize=9.5)
-    top.set_ylabel(f"effect ({unit})", fontsize=9)
+    top.set_ylabel(unit, fontsize=9)
     top.grid(False)
 
     choices = readings.index.to_frame(index=False)

@@ -140,6 +140,7 @@ PARTS = (
         choices=("function", "classifier", "terms"),
         margin=0,
         allowance=2,
+        unit="points of room left",
     ),
     Part(
         "2c",
@@ -228,6 +229,7 @@ PARTS = (
         choices=_BOOSTING,
         margin=0,
         allowance=1,
+        unit="points of room left",
     ),
     Part(
         "7b",

@@ -1,6 +1,5 @@
 """The verdicts on the stored trial. Every page takes its words and figures from here."""
 
-from collections.abc import Iterable
 from functools import cache
 from math import ceil
 
@@ -12,7 +11,7 @@ from sectcs.study.claims.parts import HEADLINES, METRICS, PARTS, Part
 from sectcs.study.page import NOTHING, markdown
 from sectcs.study.paths import RESULTS
 from sectcs.study.specification_curve import add_legend, specification_curve
-from sectcs.study.verdicts import REVERSED, Verdict, judge
+from sectcs.study.verdicts import HOLDS, REVERSED, Verdict, judge
 
 BY_NAME = {part.name: part for part in PARTS}
 
@@ -32,12 +31,23 @@ def trial(name: str, sealed: bool = False) -> Verdict:
     return judge(part.effects(rows[rows.corpus.isin(SEALED if sealed else CORPORA)]), part.margin)
 
 
+def _with_levels(rows: pd.DataFrame, levels: dict[str, str]) -> pd.DataFrame:
+    for choice, level in levels.items():
+        rows = rows[rows[choice] == level]
+    if rows.empty:
+        raise ValueError(f"No reading has {levels}.")
+    return rows
+
+
 def effect(name: str, sealed: bool = False, **levels: str) -> float:
     """Return a part's mean effect over the readings and corpora that have these levels."""
-    effects = trial(name, sealed).effects
-    for choice, level in levels.items():
-        effects = effects[effects[choice] == level]
-    return float(effects.effect.mean())
+    return float(_with_levels(trial(name, sealed).effects, levels).effect.mean())
+
+
+def support(name: str, sealed: bool = False, word: str = HOLDS, **levels: str) -> str:
+    """Say how many of a part's readings with these levels have the verdict `word`."""
+    readings = _with_levels(trial(name, sealed).readings.reset_index(), levels)
+    return f"{(readings.verdict == word).sum()} of {len(readings)}"
 
 
 def parts_of(*claims: int) -> list[Part]:
@@ -45,40 +55,35 @@ def parts_of(*claims: int) -> list[Part]:
     return [part for part in PARTS if part.claim in claims]
 
 
-def _table(rows: Iterable[dict[str, str]]) -> str:
-    rows = list(rows)
-    header, *lines = (
-        "| " + " | ".join(cells) + " |" for cells in [rows[0], *map(dict.values, rows)]
-    )
-    return "\n".join([header, "|" + "---|" * len(rows[0]), *lines])
-
-
-def _support(verdict: Verdict) -> str:
-    return f"{verdict.count()} of {len(verdict.readings)}"
+def _table(rows: list[dict[str, str]]) -> str:
+    header = list(rows[0])
+    lines = [header, ["---"] * len(header), *(row.values() for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def _tally(verdict: Verdict) -> str:
     against = f", {verdict.count(REVERSED)} against" if verdict.count(REVERSED) else ""
-    return f"**{verdict.word}**: {_support(verdict)} for{against}"
+    return f"**{verdict.word}**: {verdict.count()} of {len(verdict.readings)} for{against}"
 
 
-def _movement(verdict: Verdict) -> str:
+def _movement(verdict: Verdict, unit: str) -> str:
     means = verdict.by(verdict.mover)
     levels = ", ".join(f"{level} {mean:+z.1f}" for level, mean in means.items())
-    return f"*{verdict.mover}*: {levels}".replace("_", " ")
+    return f"*{verdict.mover}*: {levels} {unit}".replace("_", " ")
 
 
 def headline_table() -> str:
     """Return the main verdicts as Markdown, for the findings, the landing page and the README."""
-    return _table(
+    rows = [
         {
             "claim": BY_NAME[name].statement,
-            "verdict": f"**{trial(name).word}**",
-            "readings for it": _support(trial(name)),
-            "on two unseen corpora": f"{trial(name, True).word}, {_support(trial(name, True))}",
+            "mean gain": f"{effect(name):+z.1f}",
+            "verdict, and readings": _tally(trial(name)),
+            "on two sealed corpora": _tally(trial(name, sealed=True)),
         }
         for name in HEADLINES
-    )
+    ]
+    return _table(rows)
 
 
 def verdict_table(*claims: int) -> str:
@@ -91,7 +96,7 @@ def verdict_table(*claims: int) -> str:
                 "part": f"{part.name.split()[0]}. {part.statement}",
                 "verdict, and readings": NOTHING if part.sealed_only else _tally(main),
                 "sealed corpora": _tally(trial(part.name, sealed=True)),
-                "mean effect, by the choice that moves it most": _movement(main),
+                "mean effect, by the choice that moves it most": _movement(main, part.unit),
             }
         )
     return _table(rows)
