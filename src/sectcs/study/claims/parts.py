@@ -333,4 +333,3 @@ PARTS = (
         margin=1,
     ),
 )
-HEADLINES = ("1b NB", "4a", "4b", "6b", "7c", "8b", "9a", "9d")  # these open the findings

@@ -7,13 +7,23 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from sectcs.study.claims.draws import CORPORA, SEALED
-from sectcs.study.claims.parts import HEADLINES, METRICS, PARTS, Part
+from sectcs.study.claims.parts import METRICS, PARTS, Part
 from sectcs.study.page import NOTHING, markdown
 from sectcs.study.paths import RESULTS
 from sectcs.study.specification_curve import add_legend, specification_curve
 from sectcs.study.verdicts import HOLDS, REVERSED, Verdict, judge
 
 BY_NAME = {part.name: part for part in PARTS}
+HEADLINES = {  # the parts that open the findings, for a reader who has not met the methods
+    "1b NB": "Weighing terms by what they say of the class (TEF-WA) beats TF-IDF, for naive Bayes",
+    "4b": "Two chosen views of the terms (TV-SC) teach each other better than two random halves",
+    "4a": "Two kinds of classifier (TV-DC) teach each other better than two of one kind",
+    "6b": "Two independent halves of the terms (SC-PMID) beat two random halves",
+    "7c": "Boosting over several views (BoostVE) beats naive Bayes",
+    "8b": "Its measure of split votes lowers its error bound more than noise does",
+    "9a": "Boosting with unlabelled text (SemiBoost-CR) beats naive Bayes",
+    "9d": "It also beats a classifier that teaches itself",
+}
 
 
 @cache
@@ -68,20 +78,20 @@ def _tally(verdict: Verdict) -> str:
 
 def _movement(verdict: Verdict, unit: str) -> str:
     means = verdict.by(verdict.mover)
-    levels = ", ".join(f"{level} {mean:+z.1f}" for level, mean in means.items())
-    return f"*{verdict.mover}*: {levels} {unit}".replace("_", " ")
+    levels = "; ".join(f"{level}: {mean:+z.1f}" for level, mean in means.items())
+    return f"*{verdict.mover}* = {levels} {unit}".replace("_", " ")
 
 
 def headline_table() -> str:
     """Return the main verdicts as Markdown, for the findings, the landing page and the README."""
     rows = [
         {
-            "claim": BY_NAME[name].statement,
-            "mean gain": f"{effect(name):+z.1f}",
-            "verdict, and readings": _tally(trial(name)),
-            "on two sealed corpora": _tally(trial(name, sealed=True)),
+            "claim": claim,
+            "gain": f"{effect(name):+z.1f}",
+            "verdict (readings for it)": f"**{trial(name).word}** ({support(name)})",
+            "on two sealed corpora": f"**{trial(name, True).word}** ({support(name, True)})",
         }
-        for name in HEADLINES
+        for name, claim in HEADLINES.items()
     ]
     return _table(rows)
 
