@@ -146,8 +146,8 @@ def choose(
     ] = None,
 ) -> None:
     """Repeat the choice of every default on validation splits, into benchmarks/results."""
-    scripts = sorted((ROOT / "benchmarks").glob("choose_*.py"))
-    known = {script.stem.removeprefix("choose_"): script for script in scripts}
+    order = ("methods", "priors", "few_label", "encoder")  # only the last needs an extra
+    known = {name: ROOT / "benchmarks" / f"choose_{name}.py" for name in order}
     if unknown := set(names or ()) - set(known):
         raise ValueError(f"Choose from {', '.join(known)}, not {', '.join(sorted(unknown))}.")
     for name in names or known:
