@@ -86,7 +86,7 @@ def test_a_large_sweep_becomes_several_tables_and_may_have_parameters_named_low_
         ("study/render.py", "--quiet", "-q", False),
         ("evaluation/intervals.py", "one value gives", "a single value\n    gives", False),
         ("evaluation/intervals.py", "len(values) < 2:", "len(values) < 2:  # why", False),
-        ("evaluation/intervals.py", "0.975", "0.95", True),
+        ("evaluation/intervals.py", "= 0.95", "= 0.9", True),
         ("study/page.py", "results.round(3)", "results.round(2)", True),
     ],
 )
