@@ -7,10 +7,9 @@ import pytest
 from sectcs import BoostVE, Split
 from sectcs.study.claims import draws, runner
 from sectcs.study.claims.draws import Draw
-from sectcs.study.claims.parts import PARTS
+from sectcs.study.claims.report import BY_NAME
 from sectcs.study.claims.supervised import LADDER, Shuffled
 
-BY_NAME = {part.name: part for part in PARTS}
 WHERE = {"corpus": "c", "labelling": "equal", "draw": 0}
 
 
